@@ -1,0 +1,4 @@
+import { runProgram } from "./program";
+import { builtWebServer } from "./web-server";
+
+await runProgram(builtWebServer);

@@ -1,0 +1,52 @@
+import { Command, InvalidArgumentError } from "commander";
+import { isAppError } from "@/lib/contracts/errors";
+import { serverUrlSchema } from "@/lib/contracts/servers";
+import manifest from "@/package.json" with { type: "json" };
+import { type ServeOptions, serve } from "./serve";
+import { defaultDataDir } from "./settings";
+import { shutDown, shutDownOnSignals } from "./shutdown";
+import type { WebServer } from "./web-server";
+
+function parsePort(text: string): number {
+  const port = Number(text);
+  if (!/^\d+$/.test(text) || port < 1 || port > 65_535)
+    throw new InvalidArgumentError("Give a number from 1 to 65535.");
+  return port;
+}
+
+function collectUrl(text: string, earlier: string[]): string[] {
+  const { data, error } = serverUrlSchema.safeParse(text);
+  if (error) throw new InvalidArgumentError(`It ${error.issues[0]?.message}.`);
+  return [...earlier, data];
+}
+
+export async function runProgram(webServer: WebServer): Promise<void> {
+  // A copy from before Next adds to it, since opencode inherits from this.
+  const env = { ...process.env };
+  const program = new Command("wheelhouse")
+    .description(manifest.description)
+    .version(manifest.version)
+    .configureHelp({ showGlobalOptions: true })
+    .option("--port <port>", "port to listen on", parsePort, 4700)
+    .option("--host <host>", "address to listen on", "127.0.0.1")
+    .option("--data-dir <dir>", "where the database and the key are kept", defaultDataDir(env))
+    .option(
+      "--opencode <url>",
+      "add a team server, with OPENCODE_SERVER_PASSWORD (repeatable)",
+      collectUrl,
+      [],
+    )
+    .option("--no-discover", "do not find or start a local opencode")
+    .action((options: ServeOptions) => serve(options, env, webServer));
+
+  program
+    .command("demo")
+    .description("try Wheelhouse on a real opencode with a scripted model, in a throwaway directory")
+    .action(async () => (await import("./demo")).runDemo(program.opts<ServeOptions>(), env, webServer));
+
+  shutDownOnSignals();
+  await program.parseAsync().catch((error) => {
+    console.error(isAppError(error) ? error.message : error);
+    return shutDown(1);
+  });
+}

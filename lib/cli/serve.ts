@@ -1,0 +1,77 @@
+import { hostname } from "node:os";
+import { resolve } from "node:path";
+import { isDeepStrictEqual } from "node:util";
+import { AppError, messageOf } from "@/lib/contracts/errors";
+import { findService, loginFrom } from "@/lib/local/find-opencode";
+import { findOrStartOpencode } from "@/lib/local/local-opencode";
+import type { Environment } from "@/lib/local/start-opencode";
+import { createFirstAdminLink } from "@/lib/server/accounts/first-admin";
+import { type Runtime, shareRuntime } from "@/lib/server/runtime";
+import { registerLocalServer, registerTeamServer } from "@/lib/server/servers/startup-servers";
+import { startRuntime } from "@/lib/server/start-runtime";
+import { type Address, checkAddress, readRuntimeOptions } from "./settings";
+import { onShutdown } from "./shutdown";
+import type { WebServer } from "./web-server";
+
+export interface ServeOptions extends Address {
+  dataDir: string;
+  opencode: string[];
+  discover: boolean;
+}
+
+const serviceCheckMs = 5000;
+
+export async function openRuntime(env: Environment, dataDir: string, address: Address): Promise<Runtime> {
+  await checkAddress(address);
+  const options = await readRuntimeOptions(env, dataDir, address);
+  const { runtime, close } = await startRuntime(options).catch((error) => {
+    const place =
+      options.database.engine === "sqlite" ? options.database.file : "the database at DATABASE_URL";
+    throw new AppError("unavailable", `Cannot open ${place} (${messageOf(error) || error.code}).`);
+  });
+  onShutdown(close);
+  shareRuntime(runtime);
+  return runtime;
+}
+
+export async function openDoors(runtime: Runtime, address: Address, webServer: WebServer): Promise<void> {
+  await webServer(address);
+  await runtime.fleet.reload();
+  const link = await createFirstAdminLink(runtime);
+  console.log(`\nWheelhouse is running at ${runtime.settings.url}`);
+  if (link) console.log(`\nCreate the first admin with this one-time link:\n  ${link}\n`);
+}
+
+async function addLocalOpencode(runtime: Runtime, dataDir: string, env: Environment): Promise<void> {
+  const local = await findOrStartOpencode(dataDir, env, console.log);
+  if (local.stop) onShutdown(local.stop);
+  const name = local.data === "user" ? hostname() : `${hostname()} (built in)`;
+  await registerLocalServer(runtime, local.data, { name, ...local.connection });
+  if (!local.isService) return;
+
+  let current = local.connection;
+  async function followService(): Promise<void> {
+    const service = await findService(env);
+    if (!service || isDeepStrictEqual(service, current)) return;
+    current = service;
+    await registerLocalServer(runtime, local.data, { name, ...service });
+    await runtime.fleet.reload();
+  }
+  const timer = setInterval(() => followService().catch((err) => runtime.log.error({ err })), serviceCheckMs);
+  onShutdown(() => clearInterval(timer));
+}
+
+export async function serve(options: ServeOptions, env: Environment, webServer: WebServer): Promise<void> {
+  // Resolved now, because Next changes the working directory.
+  const dataDir = resolve(options.dataDir);
+  const runtime = await openRuntime(env, dataDir, options);
+  for (const url of options.opencode) await registerTeamServer(runtime, { url, ...loginFrom(env) });
+  if (options.discover && options.opencode.length === 0 && !env.DATABASE_URL) {
+    await addLocalOpencode(runtime, dataDir, env).catch((error) => {
+      console.error(
+        `${messageOf(error)} Wheelhouse starts without a local opencode; add a server under Settings.`,
+      );
+    });
+  }
+  await openDoors(runtime, options, webServer);
+}

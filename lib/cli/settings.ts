@@ -1,0 +1,82 @@
+import { access, constants, mkdir } from "node:fs/promises";
+import { isIPv6 } from "node:net";
+import { homedir } from "node:os";
+import { join } from "node:path";
+import { AppError } from "@/lib/contracts/errors";
+import { tryPort } from "@/lib/local/ports";
+import { readOrCreateSecret } from "@/lib/local/secret-file";
+import type { Environment } from "@/lib/local/start-opencode";
+import type { RuntimeOptions } from "@/lib/server/start-runtime";
+
+export interface Address {
+  host: string;
+  port: number;
+}
+
+export function defaultDataDir(env: Environment): string {
+  return (
+    env.WHEELHOUSE_DATA_DIR || join(env.XDG_DATA_HOME || join(homedir(), ".local", "share"), "wheelhouse")
+  );
+}
+
+const refuse = (sentence: string) => new AppError("invalid", sentence);
+
+export async function checkAddress({ host, port }: Address): Promise<void> {
+  await tryPort(port, host).catch(({ code }: NodeJS.ErrnoException) => {
+    if (code === "EADDRINUSE") throw refuse(`Port ${port} is already in use; choose another with --port.`);
+    throw refuse(`Cannot listen on ${host}, port ${port} (${code}); check --host and --port.`);
+  });
+}
+
+async function prepareDataDir(dataDir: string): Promise<void> {
+  try {
+    await mkdir(dataDir, { recursive: true, mode: 0o700 });
+    await access(dataDir, constants.W_OK);
+  } catch (error) {
+    const { code } = error as NodeJS.ErrnoException;
+    throw refuse(`Cannot write to the data directory ${dataDir} (${code}); choose another with --data-dir.`);
+  }
+}
+
+function readLongSecret(env: Environment, name: string): string | undefined {
+  const value = env[name] || undefined;
+  if (value && value.length < 32) throw refuse(`${name} must be at least 32 characters long.`);
+  return value;
+}
+
+export function localUrl({ host, port }: Address): string {
+  const reachable = host === "0.0.0.0" || host === "::" ? "127.0.0.1" : host;
+  return `http://${isIPv6(reachable) ? `[${reachable}]` : reachable}:${port}`;
+}
+
+function readUrl(env: Environment, address: Address): string {
+  if (!env.WHEELHOUSE_PUBLIC_URL) return localUrl(address);
+  const url = URL.parse(env.WHEELHOUSE_PUBLIC_URL);
+  if (url && /^https?:$/.test(url.protocol) && url.pathname === "/") return url.origin;
+  throw refuse(
+    "WHEELHOUSE_PUBLIC_URL must be an address without a path, like https://wheelhouse.example.com.",
+  );
+}
+
+export async function readRuntimeOptions(
+  env: Environment,
+  dataDir: string,
+  address: Address,
+): Promise<RuntimeOptions> {
+  const { DATABASE_URL } = env;
+  if (DATABASE_URL && !/^postgres(ql)?:\/\//.test(DATABASE_URL)) {
+    throw refuse("DATABASE_URL must begin with postgres://; unset it to use SQLite.");
+  }
+  const adminToken = readLongSecret(env, "WHEELHOUSE_ADMIN_TOKEN");
+  const secret = readLongSecret(env, "WHEELHOUSE_SECRET");
+  const url = readUrl(env, address);
+  if (!DATABASE_URL || !secret) await prepareDataDir(dataDir);
+  return {
+    url,
+    adminToken,
+    secret: secret ?? (await readOrCreateSecret(join(dataDir, "secret.key"))),
+    database: DATABASE_URL
+      ? { engine: "postgres", url: DATABASE_URL }
+      : { engine: "sqlite", file: join(dataDir, "wheelhouse.db") },
+  };
+}

@@ -1,0 +1,193 @@
+import { z } from "zod";
+import { actorSchema, joinSchema, signInSchema } from "./accounts";
+import { pageOf, pageQuery } from "./paging";
+import { answersSchema, decisionSchema, requestSchema } from "./requests";
+import type { Scope } from "./roles";
+import {
+  connectionSchema,
+  newServerSchema,
+  projectSchema,
+  serverChangeSchema,
+  serverSchema,
+} from "./servers";
+import { sessionDetailSchema, sessionSchema, sessionsQuerySchema } from "./sessions";
+import { messagePageSchema, messageSchema, messagesQuerySchema } from "./transcript";
+import { statsQuerySchema, statsSchema } from "./usage";
+
+export interface Endpoint {
+  /** The method and the path, with `{name}` for a parameter. */
+  route: `${"GET" | "POST" | "PATCH" | "DELETE"} /api/${string}`;
+  summary: string;
+  permission: Scope | "public";
+  /** The query of a GET, or else the JSON body. */
+  input?: z.ZodType;
+  /** Left out where the answer is not JSON. */
+  output?: z.ZodType;
+}
+
+const done = z.object({ ok: z.literal(true) });
+
+/** The whole HTTP API. A handler can only be built from an entry here, so none lacks a permission. */
+export const endpoints = {
+  health: { route: "GET /api/health", summary: "Answers once ready", permission: "public", output: done },
+  events: {
+    route: "GET /api/events",
+    summary: "Server-sent events that say what changed",
+    permission: "sessions:read",
+    input: z.object({
+      watch: z.string().max(100).optional().describe("A root session whose text to stream"),
+    }),
+  },
+
+  join: {
+    route: "POST /api/join",
+    summary: "Create an account with a one-time link, and sign in",
+    permission: "public",
+    input: joinSchema,
+    output: done,
+  },
+  signIn: {
+    route: "POST /api/sign-in",
+    summary: "Sign in",
+    permission: "public",
+    input: signInSchema,
+    output: done,
+  },
+  signOut: { route: "POST /api/sign-out", summary: "Sign out", permission: "account:read", output: done },
+  me: { route: "GET /api/me", summary: "Who is signed in", permission: "account:read", output: actorSchema },
+
+  listServers: {
+    route: "GET /api/servers",
+    summary: "List servers",
+    permission: "servers:read",
+    input: pageQuery(500),
+    output: pageOf(serverSchema),
+  },
+  addServer: {
+    route: "POST /api/servers",
+    summary: "Add a team server",
+    permission: "servers:manage",
+    input: newServerSchema,
+    output: serverSchema,
+  },
+  testConnection: {
+    route: "POST /api/servers/test",
+    summary: "Try an address and a password without saving them",
+    permission: "servers:manage",
+    input: connectionSchema,
+    output: z.object({ version: z.string() }),
+  },
+  getServer: {
+    route: "GET /api/servers/{id}",
+    summary: "Read a server",
+    permission: "servers:read",
+    output: serverSchema,
+  },
+  testServer: {
+    route: "POST /api/servers/{id}/test",
+    summary: "Try a server's settings, with any changes, without saving them",
+    permission: "servers:edit-own",
+    input: serverChangeSchema,
+    output: z.object({ version: z.string() }),
+  },
+  editServer: {
+    route: "PATCH /api/servers/{id}",
+    summary: "Change a server",
+    permission: "servers:edit-own",
+    input: serverChangeSchema,
+    output: serverSchema,
+  },
+  removeServer: {
+    route: "DELETE /api/servers/{id}",
+    summary: "Stop following a server; its archive stays",
+    permission: "servers:edit-own",
+    output: done,
+  },
+  listProjects: {
+    route: "GET /api/projects",
+    summary: "List projects with their checkouts",
+    permission: "sessions:read",
+    input: pageQuery(500),
+    output: pageOf(projectSchema),
+  },
+
+  listSessions: {
+    route: "GET /api/sessions",
+    summary: "List root sessions",
+    permission: "sessions:read",
+    input: sessionsQuerySchema,
+    output: pageOf(sessionSchema),
+  },
+  getSession: {
+    route: "GET /api/sessions/{id}",
+    summary: "Read a session",
+    permission: "sessions:read",
+    output: sessionDetailSchema,
+  },
+  listMessages: {
+    route: "GET /api/sessions/{id}/messages",
+    summary: "The newest page of a transcript, oldest first within it",
+    permission: "sessions:read",
+    input: messagesQuerySchema,
+    output: messagePageSchema,
+  },
+  getMessage: {
+    route: "GET /api/sessions/{id}/messages/{messageId}",
+    summary: "One message with nothing clipped",
+    permission: "sessions:read",
+    output: messageSchema,
+  },
+  getAttachment: {
+    route: "GET /api/sessions/{id}/messages/{messageId}/files/{partId}",
+    summary: "An attachment's bytes",
+    permission: "sessions:read",
+  },
+
+  listInbox: {
+    route: "GET /api/inbox",
+    summary: "List pending requests, oldest first",
+    permission: "requests:read",
+    input: pageQuery(200),
+    output: pageOf(requestSchema).extend({ total: z.number() }),
+  },
+  getRequest: {
+    route: "GET /api/inbox/{id}",
+    summary: "Read a request, pending or ended",
+    permission: "requests:read",
+    output: requestSchema,
+  },
+  decide: {
+    route: "POST /api/inbox/{id}/decision",
+    summary: "Allow a request once, or reject it",
+    permission: "requests:answer",
+    input: decisionSchema,
+    output: requestSchema,
+  },
+  answer: {
+    route: "POST /api/inbox/{id}/answer",
+    summary: "Answer a question",
+    permission: "requests:answer",
+    input: answersSchema,
+    output: requestSchema,
+  },
+  stopAsker: {
+    route: "POST /api/inbox/{id}/stop",
+    summary: "Stop the session that waits on a request",
+    permission: "sessions:steer",
+    output: done,
+  },
+
+  stats: {
+    route: "GET /api/stats",
+    summary: "Cost, tokens and calls, grouped",
+    permission: "stats:read",
+    input: statsQuerySchema,
+    output: statsSchema,
+  },
+} as const satisfies Record<string, Endpoint>;
+
+export type Answer<Name extends keyof typeof endpoints> = (typeof endpoints)[Name] extends {
+  output: z.ZodType;
+}
+  ? z.output<(typeof endpoints)[Name]["output"]>
+  : never;

@@ -1,0 +1,58 @@
+import { z } from "zod";
+
+export const serverSchema = z.object({
+  id: z.string(),
+  name: z.string(),
+  url: z.string(),
+  username: z.string(),
+  kind: z.enum(["team", "personal"]),
+  version: z.string().nullable(),
+  state: z.enum(["connecting", "syncing", "live", "offline", "error"]),
+  problem: z.string().nullable(),
+  lastContactAt: z.number().nullable(),
+  sessions: z.object({ total: z.number(), synced: z.number(), unreadable: z.number() }),
+  canManage: z.boolean(),
+});
+export type Server = z.infer<typeof serverSchema>;
+export type ServerState = Server["state"];
+
+/** People paste `localhost:4096`, trailing slashes and stray spaces; one server gets one spelling. */
+export const serverUrlSchema = z
+  .string()
+  .trim()
+  .max(2000)
+  .transform((text, context) => {
+    const url = URL.parse(text.includes("://") ? text : `http://${text}`);
+    if (!url || !["http:", "https:"].includes(url.protocol)) {
+      context.addIssue("is not an address like http://127.0.0.1:4096");
+    } else if (url.username || url.password || url.search) {
+      context.addIssue("must not hold a password or a query; give the password separately");
+    } else {
+      return url.origin + url.pathname.replace(/\/+$/, "");
+    }
+    return z.NEVER;
+  });
+
+const name = z.string().trim().min(1, "is empty").max(80);
+const username = z.string().trim().min(1, "is empty").max(200);
+const password = z.string().max(1000);
+
+export const connectionSchema = z.object({
+  url: serverUrlSchema,
+  username: username.default("opencode"),
+  password: password.default(""),
+});
+export type Connection = z.output<typeof connectionSchema>;
+
+export const newServerSchema = connectionSchema.extend({ name });
+export type NewServer = z.output<typeof newServerSchema>;
+
+export const serverChangeSchema = z.object({ name, url: serverUrlSchema, username, password }).partial();
+export type ServerChange = z.output<typeof serverChangeSchema>;
+
+export const projectSchema = z.object({
+  id: z.string(),
+  name: z.string(),
+  checkouts: z.array(z.object({ id: z.string(), serverId: z.string(), directory: z.string() })),
+});
+export type Project = z.infer<typeof projectSchema>;

@@ -1,0 +1,50 @@
+import { z } from "zod";
+import { pageQuery } from "./paging";
+import { sessionSorts, sessionStates } from "./session-states";
+
+export const sessionSchema = z.object({
+  id: z.string(),
+  opencodeId: z.string(),
+  title: z.string(),
+  state: z.enum(sessionStates).describe("Of the session and its subagents together"),
+  stale: z.boolean().describe("The server is out of reach, so this is the last known state"),
+  serverId: z.string(),
+  serverName: z.string(),
+  projectId: z.string(),
+  projectName: z.string(),
+  directory: z.string(),
+  parentId: z.string().nullable(),
+  rootId: z.string(),
+  agent: z.string().nullable(),
+  model: z.string().nullable(),
+  cost: z.number(),
+  costWithSubagents: z.number(),
+  archived: z.boolean(),
+  createdAt: z.number(),
+  updatedAt: z.number(),
+});
+export type Session = z.infer<typeof sessionSchema>;
+
+export const sessionLinkSchema = z.object({ id: z.string(), title: z.string() });
+export type SessionLink = z.infer<typeof sessionLinkSchema>;
+
+export const sessionDetailSchema = sessionSchema.extend({
+  synced: z.boolean(),
+  problem: z.string().nullable().describe("Why the transcript cannot be read"),
+  retry: z.string().nullable().describe("The provider error that the agent is retrying after"),
+  ancestors: z.array(sessionLinkSchema).describe("Root first"),
+  subagents: z.array(sessionLinkSchema),
+});
+export type SessionDetail = z.infer<typeof sessionDetailSchema>;
+
+const filter = z.string().max(300).optional();
+
+export const sessionsQuerySchema = pageQuery(50).extend({
+  title: filter,
+  project: filter,
+  server: filter,
+  model: filter,
+  state: z.enum(sessionStates).optional(),
+  sort: z.enum(sessionSorts).default("updated"),
+});
+export type SessionsQuery = z.output<typeof sessionsQuerySchema>;

@@ -1,0 +1,205 @@
+import { batches, fromInsert, type Store, write } from "../db/helpers";
+import { type Db, flag, type SessionRow } from "../db/schema";
+import { digest, sessionIdOf } from "../ids";
+import type { Activity, RemoteSession } from "../opencode/adapter";
+import { placeOf } from "./places";
+import { refreshTrees } from "./session-trees";
+
+const unsynced = {
+  model: null,
+  syncedFingerprint: null,
+  problem: null,
+  revision: 0,
+  active: 0,
+  retry: null,
+  failed: 0,
+  unfinished: 0,
+  cost: 0,
+  reportedSpend: null,
+  state: "idle",
+  treeCost: 0,
+} satisfies Partial<SessionRow>;
+
+type Lineage = Pick<SessionRow, "parentId" | "rootId">;
+
+export function findSession(db: Db, serverId: string, opencodeId: string): Promise<SessionRow | undefined> {
+  return db
+    .selectFrom("sessions")
+    .selectAll()
+    .where("id", "=", sessionIdOf(serverId, opencodeId))
+    .executeTakeFirst();
+}
+
+/** A subagent whose parent is nowhere to be found stands as a root, so that it still shows. */
+function createLineageFinder(db: Db, serverId: string, sessions: RemoteSession[]) {
+  const unvisited = new Map(sessions.map((session) => [session.id, session]));
+  const found = new Map<string, Lineage>();
+
+  return async function lineageOf(opencodeId: string): Promise<Lineage | undefined> {
+    const session = unvisited.get(opencodeId);
+    if (!session) return found.get(opencodeId) ?? findSession(db, serverId, opencodeId);
+    unvisited.delete(opencodeId);
+    const parent = session.parentId ? await lineageOf(session.parentId) : undefined;
+    const lineage =
+      parent && session.parentId
+        ? { parentId: sessionIdOf(serverId, session.parentId), rootId: parent.rootId }
+        : { parentId: null, rootId: sessionIdOf(serverId, opencodeId) };
+    found.set(opencodeId, lineage);
+    return lineage;
+  };
+}
+
+function describe(serverId: string, session: RemoteSession, lineage: Lineage | undefined) {
+  const id = sessionIdOf(serverId, session.id);
+  const place = placeOf(serverId, session);
+  const listed = {
+    parentId: lineage?.parentId ?? null,
+    rootId: lineage?.rootId ?? id,
+    projectId: place.project.id,
+    directory: session.directory,
+    title: session.title,
+    agent: session.agent,
+    createdAt: Math.round(session.createdAt),
+    updatedAt: Math.round(session.updatedAt),
+    archived: flag(session.archived),
+    revertedFrom: session.revertedFrom,
+  };
+  const fields = { ...listed, goneAt: null, recordHash: digest(JSON.stringify(listed)) };
+  return { id, session, fields, ...place };
+}
+
+async function upsert(trx: Db, serverId: string, changed: ReturnType<typeof describe>[]): Promise<void> {
+  const unique = <Row extends { id: string }>(rows: Row[]) => [
+    ...new Map(rows.map((row) => [row.id, row])).values(),
+  ];
+  const listedColumns = Object.keys(changed[0]?.fields ?? {});
+  await trx
+    .insertInto("projects")
+    .values(unique(changed.map(({ project }) => project)))
+    .onConflict((conflict) => conflict.doNothing())
+    .execute();
+  await trx
+    .insertInto("checkouts")
+    .values(unique(changed.map(({ checkout }) => checkout)))
+    .onConflict((conflict) => conflict.column("id").doUpdateSet(fromInsert(["projectId"])))
+    .execute();
+  await trx
+    .insertInto("sessions")
+    .values(
+      unique(
+        changed.map(({ id, session, fields }) => ({
+          id,
+          serverId,
+          opencodeId: session.id,
+          ...fields,
+          ...unsynced,
+        })),
+      ),
+    )
+    .onConflict((conflict) => conflict.column("id").doUpdateSet(fromInsert(listedColumns)))
+    .execute();
+}
+
+/** Stores listed records, and says which of them have a transcript that is not yet in the archive. */
+export async function storeSessions(store: Store, serverId: string, sessions: RemoteSession[]) {
+  const lineageOf = createLineageFinder(store.db, serverId, sessions);
+  const outdated: RemoteSession[] = [];
+  let changedAny = false;
+
+  for (const batch of batches(sessions)) {
+    const described = [];
+    for (const session of batch) described.push(describe(serverId, session, await lineageOf(session.id)));
+    const rows = await store.db
+      .selectFrom("sessions")
+      .select(["id", "rootId", "recordHash", "syncedFingerprint", "goneAt"])
+      .where(
+        "id",
+        "in",
+        described.map(({ id }) => id),
+      )
+      .execute();
+    const stored = new Map(rows.map((row) => [row.id, row]));
+
+    for (const { id, session } of described) {
+      if (stored.get(id)?.syncedFingerprint !== session.fingerprint) outdated.push(session);
+    }
+    const changed = described.filter(({ id, fields }) => {
+      const row = stored.get(id);
+      return row?.recordHash !== fields.recordHash || row.goneAt !== null;
+    });
+    if (changed.length === 0) continue;
+    changedAny = true;
+    await write(store, async (trx) => {
+      await upsert(trx, serverId, changed);
+      await refreshTrees(
+        trx,
+        changed.filter(({ id }) => stored.has(id)).map(({ fields }) => fields.rootId),
+      );
+    });
+    // Lets pages and approvals through during a long list.
+    if (sessions.length > batch.length) await new Promise(setImmediate);
+  }
+  return { outdated, changedAny };
+}
+
+/** Changes sessions and brings their trees' states up to date. */
+export async function updateSessions(trx: Db, ids: string[], change: Partial<SessionRow>): Promise<void> {
+  for (const batch of batches(ids)) {
+    const rows = await trx
+      .updateTable("sessions")
+      .set(change)
+      .where("id", "in", batch)
+      .returning("rootId")
+      .execute();
+    await refreshTrees(
+      trx,
+      rows.map((row) => row.rootId),
+    );
+  }
+}
+
+/** Says whether anything changed. */
+export async function storeActivity(
+  store: Store,
+  session: SessionRow,
+  activity: Activity | null,
+): Promise<boolean> {
+  const change = { active: flag(activity), retry: activity?.retry ?? null };
+  if (session.active === change.active && session.retry === change.retry) return false;
+  await write(store, (trx) => updateSessions(trx, [session.id], change));
+  return true;
+}
+
+/** A session that its server no longer has is kept, transcript and cost included. */
+export function markGone(store: Store, ids: string[]): Promise<void> {
+  return write(store, (trx) => updateSessions(trx, ids, { goneAt: Date.now(), active: 0, retry: null }));
+}
+
+export function listActiveSessions(db: Db, serverId: string): Promise<SessionRow[]> {
+  return db
+    .selectFrom("sessions")
+    .selectAll()
+    .where("active", "=", 1)
+    .where("serverId", "=", serverId)
+    .execute();
+}
+
+export async function listUnfinishedDirectories(db: Db, serverId: string): Promise<string[]> {
+  const rows = await db
+    .selectFrom("sessions")
+    .select("directory")
+    .distinct()
+    .where((eb) => eb.and({ serverId, unfinished: 1 }))
+    .where("goneAt", "is", null)
+    .execute();
+  return rows.map(({ directory }) => directory);
+}
+
+export function listPresentSessions(db: Db, serverId: string) {
+  return db
+    .selectFrom("sessions")
+    .select(["id", "opencodeId"])
+    .where("serverId", "=", serverId)
+    .where("goneAt", "is", null)
+    .execute();
+}

@@ -1,0 +1,161 @@
+import { sql } from "kysely";
+import { batches, fromInsert, type Store, write } from "../db/helpers";
+import { type Db, flag, type LedgerRow, type MessageRow, type SessionRow } from "../db/schema";
+import { digest, messageIdOf } from "../ids";
+import { isCopy, ledgerEntries, toStoredSpend } from "../ledger/entries";
+import { recordUnitemisedSpend, recordUsage } from "../ledger/record-usage";
+import { toUnits } from "../money";
+import type { Dialect, RemoteMessage, RemoteSession } from "../opencode/adapter";
+import { readMessage } from "../opencode/messages";
+import { mergeOrder } from "./merge-order";
+import { packBody } from "./message-body";
+import { updateSessions } from "./store-sessions";
+
+export interface PackedMessage {
+  row: Omit<MessageRow, "position" | "revision" | "removed">;
+  entries: LedgerRow[];
+  finished: boolean;
+  failed: boolean;
+  model: string | undefined;
+}
+
+/** Reduces a message to what gets stored, so that a long transcript is never held whole in memory. */
+export function packMessage(session: SessionRow, dialect: Dialect, message: RemoteMessage): PackedMessage {
+  const json = JSON.stringify(message.body);
+  const content = readMessage(dialect, message.body);
+  const createdAt = Math.round(message.createdAt);
+  return {
+    row: {
+      id: messageIdOf(session.id, message.id),
+      sessionId: session.id,
+      opencodeId: message.id,
+      createdAt,
+      cost: isCopy(session, createdAt) ? 0 : toUnits(content.cost ?? 0),
+      dialect,
+      hash: digest(json),
+      body: packBody(json),
+    },
+    entries: ledgerEntries(session, { id: message.id, createdAt }, content),
+    finished: content.finished,
+    failed: content.error !== undefined,
+    model: content.agent === "compaction" ? undefined : content.model,
+  };
+}
+
+export interface TranscriptRead {
+  /** Read before the messages, so that its fingerprint never claims more than they hold. */
+  remote: RemoteSession;
+  /** Oldest first. */
+  messages: PackedMessage[];
+  /** All of the session's messages, or only its newest with any older ones that changed. */
+  extent: "whole" | "tail";
+}
+
+async function planPositions(trx: Db, sessionId: string, { messages, extent }: TranscriptRead) {
+  const ids = messages.map(({ row }) => row.id);
+  const index = trx.selectFrom("messages").select(["id", "position", "removed", "hash"]);
+  if (extent === "whole") {
+    const stored = await index.where("sessionId", "=", sessionId).orderBy("position").execute();
+    const order = mergeOrder(
+      stored.map(({ id }) => id),
+      ids,
+    );
+    return { stored, positions: new Map(order.map((id, position) => [id, position])) };
+  }
+  const stored = await index.where("id", "in", ids).execute();
+  const last = await index
+    .where("sessionId", "=", sessionId)
+    .orderBy("position", "desc")
+    .limit(1)
+    .executeTakeFirst();
+  const positions = new Map(stored.map(({ id, position }) => [id, position]));
+  let next = (last?.position ?? -1) + 1;
+  for (const id of ids) if (!positions.has(id)) positions.set(id, next++);
+  return { stored, positions };
+}
+
+/** Says whether anything changed. */
+async function storeMessages(
+  trx: Db,
+  sessionId: string,
+  revision: number,
+  read: TranscriptRead,
+): Promise<boolean> {
+  const { stored, positions } = await planPositions(trx, sessionId, read);
+  const before = new Map(stored.map((row) => [row.id, row]));
+  const listed = new Map(read.messages.map(({ row }) => [row.id, row]));
+
+  const changed = [...listed.values()].flatMap((row): MessageRow[] => {
+    const position = positions.get(row.id) ?? 0;
+    const old = before.get(row.id);
+    const same = old?.hash === row.hash && old.position === position && !old.removed;
+    return same ? [] : [{ ...row, position, revision, removed: 0 }];
+  });
+  const update = fromInsert(["position", "revision", "removed", "cost", "dialect", "hash", "body"]);
+  for (const batch of batches(changed)) {
+    await trx
+      .insertInto("messages")
+      .values(batch)
+      .onConflict((on) => on.column("id").doUpdateSet(update))
+      .execute();
+  }
+
+  const dropped = stored.filter(
+    (row) => !listed.has(row.id) && (!row.removed || row.position !== positions.get(row.id)),
+  );
+  for (const { id } of dropped) {
+    await trx
+      .updateTable("messages")
+      .set({ removed: 1, revision, position: positions.get(id) })
+      .where("id", "=", id)
+      .execute();
+  }
+  return changed.length + dropped.length > 0;
+}
+
+async function totalsOf(trx: Db, session: SessionRow, { total }: RemoteSession) {
+  const own = trx.selectFrom("messages").where("sessionId", "=", session.id);
+  const { cost } = await own.select(sql<number>`coalesce(sum(cost), 0)`.as("cost")).executeTakeFirstOrThrow();
+  const first = total && (await own.select("createdAt").orderBy("position").limit(1).executeTakeFirst());
+  if (!total || (total.countsCopies && first && isCopy(session, first.createdAt))) return { cost };
+  const reported = toStoredSpend(total.cost, total.tokens);
+  return { cost: Math.max(cost, reported.cost), reportedSpend: JSON.stringify(reported) };
+}
+
+/**
+ * Stores messages, their usage and the fingerprint in one transaction, so a crash leaves the session
+ * either done or still to do. Says whether the transcript changed.
+ */
+export function storeTranscript(store: Store, session: SessionRow, read: TranscriptRead): Promise<boolean> {
+  const { messages, remote } = read;
+  return write(store, async (trx) => {
+    const changed = await storeMessages(trx, session.id, session.revision + 1, read);
+    await recordUsage(
+      trx,
+      messages.flatMap((message) => message.entries),
+    );
+    await updateSessions(trx, [session.id], {
+      ...(await totalsOf(trx, session, remote)),
+      revision: session.revision + flag(changed),
+      syncedFingerprint: remote.fingerprint,
+      problem: null,
+      failed: flag(messages.at(-1)?.failed),
+      // Prompts can queue up behind the call that waits.
+      unfinished: flag(messages.findLast((message) => message.model)?.finished === false),
+      model: messages.findLast((message) => message.model)?.model ?? session.model,
+    });
+    await recordUnitemisedSpend(trx, session.opencodeId);
+    return changed;
+  });
+}
+
+/** Which of these messages, by opencode's ids, the archive has. */
+export async function findStoredMessages(
+  db: Db,
+  sessionId: string,
+  opencodeIds: string[],
+): Promise<Set<string>> {
+  const ids = opencodeIds.map((id) => messageIdOf(sessionId, id));
+  const rows = await db.selectFrom("messages").select("opencodeId").where("id", "in", ids).execute();
+  return new Set(rows.map((row) => row.opencodeId));
+}

@@ -1,0 +1,22 @@
+import { Migrator } from "kysely";
+import { createArchive } from "./migrations/001-archive";
+import { createAccounts } from "./migrations/002-accounts";
+import type { Db, Engine } from "./schema";
+
+const steps = { "001-archive": createArchive, "002-accounts": createAccounts };
+
+export async function migrate(db: Db, engine: Engine): Promise<void> {
+  const migrations = Object.fromEntries(
+    Object.entries(steps).map(([name, step]) => {
+      // Kysely wraps PostgreSQL's migrations in a transaction, but not SQLite's.
+      const up = (outer: Db) =>
+        outer.isTransaction ? step(outer, engine) : outer.transaction().execute((trx) => step(trx, engine));
+      return [name, { up }];
+    }),
+  );
+  const { error } = await new Migrator({
+    db,
+    provider: { getMigrations: async () => migrations },
+  }).migrateToLatest();
+  if (error) throw error;
+}

@@ -1,0 +1,83 @@
+import type { Db, Engine } from "../schema";
+import { runStatements } from "./run-statements";
+
+const usageColumns = `
+  "serverId" text not null, "projectId" text not null, model text not null, agent text not null, tool text not null,
+  calls bigint not null, "toolCalls" bigint not null, errors bigint not null, "durationMs" bigint not null,
+  cost bigint not null, input bigint not null, output bigint not null, reasoning bigint not null,
+  "cacheRead" bigint not null, "cacheWrite" bigint not null`;
+
+export function createArchive(db: Db, engine: Engine): Promise<void> {
+  const bytes = engine === "sqlite" ? "blob" : "bytea";
+  const clustered = engine === "sqlite" ? "without rowid" : "";
+  const rollups = `(
+    quarter bigint not null, ${usageColumns},
+    primary key (quarter, "serverId", "projectId", model, agent, tool)
+  ) ${clustered}`;
+
+  return runStatements(
+    db,
+    `
+    create table servers (
+      id text primary key, name text not null, url text not null, username text not null,
+      "sealedPassword" text not null, kind text not null, "ownerId" text, "localKey" text unique,
+      version text, state text not null, problem text, "lastContactAt" bigint,
+      "sessionsTotal" integer not null, "sessionsSynced" integer not null, "sessionsUnreadable" integer not null,
+      "createdAt" bigint not null, "removedAt" bigint
+    );
+
+    create table projects (id text primary key, name text not null);
+
+    create table checkouts (
+      id text primary key, "serverId" text not null references servers (id),
+      "projectId" text not null references projects (id), directory text not null
+    );
+
+    create table sessions (
+      id text primary key, "serverId" text not null references servers (id), "opencodeId" text not null,
+      "parentId" text, "rootId" text not null, "projectId" text not null references projects (id),
+      directory text not null, title text not null, agent text, model text,
+      "createdAt" bigint not null, "updatedAt" bigint not null, archived integer not null, "revertedFrom" text,
+      "recordHash" text not null, "syncedFingerprint" text, problem text, revision integer not null,
+      active integer not null, retry text, failed integer not null, unfinished integer not null, "goneAt" bigint,
+      cost bigint not null, "reportedSpend" text, state text not null, "treeCost" bigint not null
+    );
+    create index sessions_by_update on sessions ("updatedAt", id) where "parentId" is null;
+    create index sessions_by_creation on sessions ("createdAt", id) where "parentId" is null;
+    create index sessions_by_cost on sessions ("treeCost", id) where "parentId" is null;
+    create index sessions_by_state on sessions (state, "updatedAt", id) where "parentId" is null;
+    create index sessions_by_root on sessions ("rootId");
+    create index sessions_by_opencode_id on sessions ("opencodeId");
+    create index sessions_at_work on sessions (active, "serverId");
+
+    create table messages (
+      id text primary key, "sessionId" text not null references sessions (id), "opencodeId" text not null,
+      position integer not null, revision integer not null, "createdAt" bigint not null, removed integer not null,
+      cost bigint not null, dialect integer not null, hash text not null, body ${bytes} not null
+    );
+    create index messages_in_order on messages ("sessionId", position, cost);
+
+    create table ledger (
+      signature text not null, source text not null, "sessionId" text not null, at bigint not null, ${usageColumns},
+      primary key (signature, source)
+    ) ${clustered};
+    create index ledger_calls_by_session on ledger ("sessionId") where calls = 1;
+    create table "usageRollups" ${rollups};
+    create table "toolRollups" ${rollups};
+
+    create table requests (
+      id text primary key, "serverId" text not null references servers (id),
+      "sessionId" text not null references sessions (id), "opencodeId" text not null, remote text not null,
+      status text not null, "askedAt" bigint not null,
+      decision text, "decidedById" text, "decidedByName" text, "endedAt" bigint
+    );
+    create index open_requests on requests ("askedAt", id) where "endedAt" is null;
+
+    create table audit (
+      id text primary key, at bigint not null, "actorId" text, "actorName" text not null, action text not null,
+      "serverId" text, detail text not null
+    );
+    create index audit_by_time on audit (at, id);
+    `,
+  );
+}

@@ -1,0 +1,48 @@
+import SqliteDatabase from "better-sqlite3";
+import { type Dialect, Kysely, PostgresDialect, PostgresQueryCompiler, SqliteDialect } from "kysely";
+import pg from "pg";
+import { migrate } from "./migrate";
+import type { Db, Engine } from "./schema";
+
+export type DatabaseLocation = { engine: "sqlite"; file: string } | { engine: "postgres"; url: string };
+
+function sqlite(file: string): Dialect {
+  const database = new SqliteDatabase(file, { timeout: 5000 });
+  database.pragma("journal_mode = wal");
+  database.pragma("synchronous = normal");
+  // The built-in one folds only ASCII.
+  database.function("lower", { deterministic: true }, (text) => String(text).toLowerCase());
+  return new SqliteDialect({ database });
+}
+
+/** PostgreSQL refuses NUL in text, and titles and tool names can hold anything. */
+class NulStrippingCompiler extends PostgresQueryCompiler {
+  protected override addParameter(parameter: unknown): void {
+    super.addParameter(typeof parameter === "string" ? parameter.replaceAll("\0", "") : parameter);
+  }
+}
+
+function postgres(connectionString: string): Dialect {
+  const types = new pg.TypeOverrides();
+  // pg would return these as strings. Ours stay below 2^53.
+  types.setTypeParser(pg.types.builtins.INT8, Number);
+  types.setTypeParser(pg.types.builtins.NUMERIC, Number);
+  const pool = new pg.Pool({ connectionString, types, connectionTimeoutMillis: 10_000 });
+  // The pool replaces an idle connection that breaks; unheard, the event would end the process.
+  pool.on("error", () => {});
+  const dialect = new PostgresDialect({ pool });
+  dialect.createQueryCompiler = () => new NulStrippingCompiler();
+  return dialect;
+}
+
+export async function openDatabase(location: DatabaseLocation): Promise<{ db: Db; engine: Engine }> {
+  const dialect = location.engine === "sqlite" ? sqlite(location.file) : postgres(location.url);
+  const db: Db = new Kysely({ dialect });
+  try {
+    await migrate(db, location.engine);
+  } catch (error) {
+    await db.destroy();
+    throw error;
+  }
+  return { db, engine: location.engine };
+}

@@ -1,0 +1,68 @@
+import type { MessageContent, ToolPart } from "@/lib/contracts/transcript";
+import type { Tokens } from "@/lib/contracts/usage";
+import type { LedgerRow, Measures, SessionRow } from "../db/schema";
+import { digest } from "../ids";
+import { toUnits } from "../money";
+
+export type LedgerSession = Pick<SessionRow, "id" | "serverId" | "projectId" | "createdAt">;
+
+export const spendMeasures = ["cost", "input", "output", "reasoning", "cacheRead", "cacheWrite"] as const;
+export type StoredSpend = Pick<Measures, (typeof spendMeasures)[number]>;
+
+export function mapSpend(value: (measure: keyof StoredSpend) => number): StoredSpend {
+  return Object.fromEntries(spendMeasures.map((measure) => [measure, value(measure)])) as StoredSpend;
+}
+
+export function toStoredSpend(cost = 0, tokens?: Tokens): StoredSpend {
+  return mapSpend((measure) => (measure === "cost" ? toUnits(cost) : Math.round(tokens?.[measure] ?? 0)));
+}
+
+/** A fork's copies get new ids but keep their times, so they are older than their session. */
+export const isCopy = (session: LedgerSession, createdAt: number) => createdAt < session.createdAt;
+
+/** Begins with the time, so that rows written together sit together. */
+const signatureOf = (at: number, traits: unknown[]) => at.toString(36) + digest(traits.join(" "), 10);
+
+/** An even share in whole numbers; the shares add up exactly. */
+const shareOf = (total: number, index: number, count: number) => Math.floor((total + index) / count);
+
+/** The rows for one message: its model call once that has ended, and each of its tool calls. */
+export function ledgerEntries(
+  session: LedgerSession,
+  message: { id: string; createdAt: number },
+  content: MessageContent,
+): LedgerRow[] {
+  const { model = "", agent = "", finished } = content;
+  const at = message.createdAt;
+  const spend = finished ? toStoredSpend(content.cost, content.tokens) : toStoredSpend();
+  const { id: sessionId, serverId, projectId } = session;
+  const source = isCopy(session, at) ? "" : message.id;
+  const shared = { source, sessionId, serverId, projectId, at, model, agent };
+
+  const tools =
+    content.role === "assistant"
+      ? content.parts.filter((part): part is ToolPart => part.type === "tool")
+      : [];
+  // A tool's row holds its share of the call that asked for it. Only figures by tool read those shares.
+  const rows = tools.map(
+    (tool, index): LedgerRow => ({
+      ...shared,
+      signature: signatureOf(at, [model, index, tool.id]),
+      tool: tool.name || "unnamed",
+      calls: 0,
+      toolCalls: 1,
+      errors: tool.status === "error" ? 1 : 0,
+      durationMs: Math.round(tool.durationMs ?? 0),
+      ...mapSpend((measure) => shareOf(spend[measure], index, tools.length)),
+    }),
+  );
+
+  const endedEarly = content.role === "assistant" && (content.error !== undefined || content.stopped);
+  if (finished && (endedEarly || spendMeasures.some((measure) => spend[measure] > 0))) {
+    const { cost: _cost, ...tokens } = spend;
+    const signature = signatureOf(at, [model, ...Object.values(tokens)]);
+    const errors = content.error === undefined ? 0 : 1;
+    rows.push({ ...shared, signature, tool: "", calls: 1, toolCalls: 0, errors, durationMs: 0, ...spend });
+  }
+  return rows;
+}

@@ -1,0 +1,97 @@
+import { isDeepStrictEqual } from "node:util";
+import { sql } from "kysely";
+import { batches } from "../db/helpers";
+import type { Db, LedgerRow } from "../db/schema";
+import { mapSpend, type StoredSpend, spendMeasures } from "./entries";
+import { noMeasures, updateRollups } from "./rollups";
+
+async function replaceRows(trx: Db, added: LedgerRow[], dropped: LedgerRow[]): Promise<void> {
+  for (const { signature, source } of dropped) {
+    await trx.deleteFrom("ledger").where("signature", "=", signature).where("source", "=", source).execute();
+  }
+  if (added.length > 0) await trx.insertInto("ledger").values(added).execute();
+  await updateRollups(trx, added, dropped);
+}
+
+/** The rows that one signature should have once `entry` is taken into account, whatever came first. */
+function merge(rows: LedgerRow[], entry: LedgerRow): LedgerRow[] {
+  // A copy stands in for its call only until an original is seen.
+  if (entry.source === "" && rows.some((row) => row.source !== "")) return rows;
+  const same = rows.find((row) => row.source === entry.source);
+  // A call that two sessions hold belongs to the one with the lower id.
+  if (same && (same.sessionId < entry.sessionId || isDeepStrictEqual({ ...same }, entry))) return rows;
+  // Two originals with different ids are two real calls that happen to agree.
+  return [...rows.filter((row) => row !== same && row.source !== ""), entry];
+}
+
+/** Adds calls to the ledger. Any order and any repetition give the same rows. */
+export async function recordUsage(trx: Db, entries: LedgerRow[]): Promise<void> {
+  for (const batch of batches(entries)) {
+    const signatures = batch.map((entry) => entry.signature);
+    const before = await trx.selectFrom("ledger").selectAll().where("signature", "in", signatures).execute();
+
+    const bySignature = new Map<string, LedgerRow[]>();
+    for (const row of before)
+      bySignature.set(row.signature, [...(bySignature.get(row.signature) ?? []), row]);
+    for (const entry of batch)
+      bySignature.set(entry.signature, merge(bySignature.get(entry.signature) ?? [], entry));
+
+    const after = new Set([...bySignature.values()].flat());
+    const dropped = before.filter((row) => !after.delete(row));
+    await replaceRows(trx, [...after], dropped);
+  }
+}
+
+/**
+ * 2.x adds some spend to a session's total only: its title, and turns reverted before we saw them.
+ * One row per opencode session holds what the total has beyond the calls, on whichever server those were seen.
+ */
+export async function recordUnitemisedSpend(trx: Db, opencodeId: string): Promise<void> {
+  const twins = await trx
+    .selectFrom("sessions")
+    .select(["id", "serverId", "projectId", "createdAt", "reportedSpend"])
+    .where("opencodeId", "=", opencodeId)
+    .execute();
+  const [highest] = twins
+    .flatMap((twin) =>
+      twin.reportedSpend ? [{ ...twin, total: JSON.parse(twin.reportedSpend) as StoredSpend }] : [],
+    )
+    .sort((a, b) => b.total.cost - a.total.cost || b.total.output - a.total.output || (a.id < b.id ? -1 : 1));
+  if (!highest) return;
+
+  const itemised = (await trx
+    .selectFrom("ledger")
+    .select(spendMeasures.map((measure) => sql<number>`coalesce(sum(${sql.ref(measure)}), 0)`.as(measure)))
+    .where(
+      "sessionId",
+      "in",
+      twins.map((twin) => twin.id),
+    )
+    .where("calls", "=", sql.lit(1))
+    .where("source", "!=", "")
+    .executeTakeFirstOrThrow()) as StoredSpend;
+  const rest = mapSpend((measure) => Math.max(0, highest.total[measure] - itemised[measure]));
+
+  const { id: sessionId, serverId, projectId, createdAt: at } = highest;
+  const key = { signature: opencodeId, source: "total" };
+  const row = {
+    ...key,
+    sessionId,
+    serverId,
+    projectId,
+    at,
+    model: "",
+    agent: "",
+    tool: "",
+    ...noMeasures(),
+    ...rest,
+  };
+  // Without tokens, what is left is only the rounding of the server's floating-point sum.
+  const hasTokens = spendMeasures.some((measure) => measure !== "cost" && rest[measure] > 0);
+  const before = await trx
+    .selectFrom("ledger")
+    .selectAll()
+    .where((eb) => eb.and(key))
+    .execute();
+  await replaceRows(trx, hasTokens ? [row] : [], before);
+}

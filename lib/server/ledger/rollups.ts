@@ -1,0 +1,71 @@
+import { sql } from "kysely";
+import { batches } from "../db/helpers";
+import { type Db, dimensions, type LedgerRow, type Measures, measures, type RollupRow } from "../db/schema";
+
+export const quarterMs = 15 * 60_000;
+
+type RollupTable = "usageRollups" | "toolRollups";
+
+export function noMeasures(): Measures {
+  return Object.fromEntries(measures.map((measure) => [measure, 0])) as Measures;
+}
+
+async function addTo(trx: Db, table: RollupTable, rows: RollupRow[]): Promise<void> {
+  const sums = measures.map((name) => [
+    name,
+    sql`${sql.ref(`${table}.${name}`)} + ${sql.ref(`excluded.${name}`)}`,
+  ]);
+  for (const batch of batches(rows)) {
+    await trx
+      .insertInto(table)
+      .values(batch)
+      .onConflict((conflict) =>
+        conflict.columns(["quarter", ...dimensions]).doUpdateSet(Object.fromEntries(sums)),
+      )
+      .execute();
+  }
+  const lowered = rows.filter((row) => measures.some((measure) => row[measure] < 0));
+  for (const batch of batches(lowered)) {
+    await trx
+      .deleteFrom(table)
+      .where(
+        "quarter",
+        "in",
+        batch.map((row) => row.quarter),
+      )
+      .where((eb) => eb.and(noMeasures()))
+      .execute();
+  }
+}
+
+/** Keeps the rollups equal to the ledger's sums as rows come and go. */
+export async function updateRollups(trx: Db, added: LedgerRow[], dropped: LedgerRow[]): Promise<void> {
+  const changes = { usageRollups: new Map<string, RollupRow>(), toolRollups: new Map<string, RollupRow>() };
+
+  function changeFor(table: RollupTable, { at, serverId, projectId, model, agent }: LedgerRow, tool: string) {
+    const quarter = Math.floor(at / quarterMs);
+    const key = [quarter, serverId, projectId, model, agent, tool].join("\n");
+    const change = changes[table].get(key) ?? {
+      quarter,
+      serverId,
+      projectId,
+      model,
+      agent,
+      tool,
+      ...noMeasures(),
+    };
+    changes[table].set(key, change);
+    return change;
+  }
+
+  function count(row: LedgerRow, sign: 1 | -1): void {
+    const change = changeFor(row.tool ? "toolRollups" : "usageRollups", row, row.tool);
+    for (const measure of measures) change[measure] += sign * row[measure];
+    if (row.tool) changeFor("usageRollups", row, "").toolCalls += sign;
+  }
+
+  for (const row of added) count(row, 1);
+  for (const row of dropped) count(row, -1);
+  await addTo(trx, "usageRollups", [...changes.usageRollups.values()]);
+  await addTo(trx, "toolRollups", [...changes.toolRollups.values()]);
+}

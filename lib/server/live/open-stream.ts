@@ -1,0 +1,83 @@
+import { heartbeatMs, type LiveEvent, type StreamEvent } from "@/lib/contracts/live";
+import { visibleServers } from "../access/server-access";
+import type { Context } from "../runtime";
+
+// A tab that falls this far behind is dropped; it reconnects and refetches.
+const maxBacklogBytes = 4_000_000;
+
+interface StreamRequest {
+  /** The root session whose transcript the tab shows. */
+  watch: string | undefined;
+  signal: AbortSignal;
+  /** Asked again while the stream is open, so that signing out ends it. */
+  identify(): Promise<Context["actor"] | undefined>;
+}
+
+/** One tab's live events, as a server-sent event stream. */
+export function openStream(
+  context: Context,
+  { watch, signal, identify }: StreamRequest,
+): ReadableStream<Uint8Array> {
+  const encoder = new TextEncoder();
+  let visible: ReadonlyMap<string, unknown> = new Map();
+  let queue = Promise.resolve();
+  let release = () => {};
+  let open = true;
+
+  function start(controller: ReadableStreamDefaultController<Uint8Array>): void {
+    function close(): void {
+      if (open) controller.close();
+      release();
+    }
+
+    function send(event: StreamEvent): void {
+      if (!open) return;
+      if ((controller.desiredSize ?? 0) < 0) close();
+      else controller.enqueue(encoder.encode(`data: ${JSON.stringify(event)}\n\n`));
+    }
+
+    async function refreshAccess(): Promise<void> {
+      const actor = await identify();
+      if (actor) visible = await visibleServers({ ...context, actor });
+      else close();
+    }
+
+    async function deliver(event: LiveEvent): Promise<void> {
+      if (event.type === "servers") await refreshAccess();
+      // Every server's usage is in the team's stats.
+      if (event.type === "usage" || visible.has(event.serverId)) send(event);
+    }
+
+    // In order, so that no event overtakes a change of access.
+    function inTurn(step: () => Promise<void>): void {
+      queue = queue.then(step).catch(close);
+    }
+
+    const alreadyStreamed = watch ? context.streamingText.listInTree(watch) : [];
+    inTurn(async () => {
+      await refreshAccess();
+      send({ type: "hello" });
+      for (const event of alreadyStreamed) await deliver(event);
+    });
+    const unsubscribe = context.bus.subscribe((event) => {
+      if (!("rootId" in event) || event.rootId === watch) inTurn(() => deliver(event));
+    });
+    const beat = () => inTurn(() => refreshAccess().then(() => send({ type: "heartbeat" })));
+    const heartbeat = setInterval(beat, heartbeatMs);
+    const endings = [signal, context.closing];
+    for (const ending of endings) ending.addEventListener("abort", close);
+
+    release = () => {
+      open = false;
+      unsubscribe();
+      clearInterval(heartbeat);
+      for (const ending of endings) ending.removeEventListener("abort", close);
+    };
+    if (endings.some((ending) => ending.aborted)) close();
+  }
+
+  return new ReadableStream(
+    { start, cancel: () => release() },
+    new ByteLengthQueuingStrategy({ highWaterMark: maxBacklogBytes }),
+  );
+}

@@ -1,0 +1,81 @@
+import { rules } from "@secretlint/secretlint-rule-preset-recommend";
+import type { SecretLintRuleContext, SecretLintSourceCode } from "@secretlint/types";
+
+export type Span = [start: number, end: number];
+
+// These report a whole address or key block, which would hide more than the secret; `patterns` covers them.
+// The comment filter would let a transcript switch masking off.
+const skippedRules = /basicauth|database-connection-string|privatekey|gcp|filter-comments/;
+
+// Each pattern ends with the secret, as its only group.
+const patterns = [
+  /:\/\/[^\s:/@]{0,200}:([^\s/@]{3,200})(?=@)/g,
+  /\b[Bb]earer ([\w.~+/-]{20,}=*)/g,
+  /[Aa]uthorization["']?: ?["']?Basic ([A-Za-z0-9+/]{8,}=*)/g,
+  /\b(eyJ[\w-]{10,2000}\.eyJ[\w-]{10,}\.[\w-]{10,})/g,
+  /\b(sk-(?:ant|or|proj)-[\w-]{20,}|sk-[A-Za-z0-9]{32,}|[rs]k_(?:live|test)_\w{20,}|AIza[\w-]{35})/g,
+  /(?:SECRET|TOKEN|PASSWORD|PASSWD|_KEY)["']?(?:=|: | = )["']?((?=[\w+/.-]{0,100}\d)[\w+/.-]{8,}=*)/g,
+];
+
+const keyBlock = /-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?:[\s\S]{0,20000}?-----END |[\s\S]{0,20000})/g;
+const keyLine = /[A-Za-z0-9+/]{40,}=*|(?<![A-Za-z0-9+/])[A-Za-z0-9+/]{2,39}={1,2}(?=\\n|\s)/g;
+
+const shellSyntax = /[\s;|&<>()`"'\\]|\$[({]/;
+
+interface Report {
+  range: Span;
+  message: Record<string, unknown>;
+}
+
+// The rules are called directly: secretlint's own runner is asynchronous and keeps a profile entry per call for ever.
+let reports: Report[] = [];
+const context = {
+  createTranslator:
+    () =>
+    (_id: string, data: Report["message"] = {}) =>
+      data,
+  report: (report: Report) => reports.push(report),
+} as unknown as SecretLintRuleContext;
+const scanners = rules
+  .filter((rule) => !skippedRules.test(rule.meta.id))
+  .map((rule) => rule.create(context, { enableIDScanRule: true }));
+
+function findByRuleSet(text: string): Span[] {
+  reports = [];
+  const source = { content: text, filePath: ".npmrc", ext: "" } as SecretLintSourceCode;
+  for (const scanner of scanners) scanner.file?.(source);
+  return reports.flatMap(({ range: [from, to], message }) => {
+    // Some rules report a range that starts at the setting's name, so locate the value they name.
+    const nearby = text.slice(from, to + 100);
+    const value = Object.values(message).find((each) => typeof each === "string" && nearby.includes(each));
+    if (typeof value !== "string") return [[from, to]];
+    const start = from + nearby.indexOf(value);
+    return [[start, start + value.length]];
+  });
+}
+
+function findByPatterns(text: string): Span[] {
+  const spans: Span[] = [];
+  for (const pattern of patterns) {
+    for (const { 0: match, 1: secret = "", index } of text.matchAll(pattern)) {
+      spans.push([index + match.length - secret.length, index + match.length]);
+    }
+  }
+  for (const block of text.matchAll(keyBlock)) {
+    for (const { 0: line, index } of block[0].matchAll(keyLine)) {
+      spans.push([block.index + index, block.index + index + line.length]);
+    }
+  }
+  return spans;
+}
+
+/** Where recognisable secrets are. A span ends before any shell syntax, so a mask cannot hide a command. */
+export function findSecrets(text: string): Span[] {
+  return [...findByRuleSet(text), ...findByPatterns(text)].flatMap(([start, end]): Span[] => {
+    const candidate = text.slice(start, end);
+    const syntaxAt = candidate.search(shellSyntax);
+    const isVariable = /^\$[A-Z_]+$/.test(candidate);
+    if (syntaxAt === 0 || isVariable) return [];
+    return [[start, syntaxAt < 0 ? end : start + syntaxAt]];
+  });
+}

@@ -1,0 +1,125 @@
+import { findSecrets, type Span } from "./find-secrets";
+
+export const placeholder = "[masked]";
+
+export interface Masker {
+  text(text: string): string;
+  /** For text that is still growing: withholds an ending that may turn out to be the start of a secret. */
+  partialText(text: string): string;
+  /** Masks every string of a parsed JSON value, in place. */
+  json<Value>(value: Value): Value;
+  setPasswords(passwords: string[]): void;
+}
+
+// opencode's own vocabulary. A password such as "text" or "build" must not rewrite it.
+const structuralKey = /^(id|type|role|status|tool|agent|mode|mime|finish|kind|key|action|\w+(ID|Id))$/;
+const textMime = /^text\/|json|xml|yaml|toml|javascript|x-sh/;
+const dataUrlHead = /^data:([^;,]*)[^,]{0,100};base64,/;
+const shortPassword = 8;
+
+type Holder = Record<string, unknown>;
+
+interface Slot {
+  text: string;
+  write(masked: string): void;
+}
+
+function escapeRegExp(text: string): string {
+  return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+}
+
+function passwordPattern(password: string): string {
+  const literal = escapeRegExp(password);
+  // A short one would otherwise punch holes in ordinary words.
+  return password.length < shortPassword ? `(?<![\\w/.-])${literal}(?![\\w/-])` : literal;
+}
+
+/** Attachments are base64: the readable ones are scanned decoded, the rest not at all. */
+function slotFor(holder: Holder, key: string, value: string): Slot | undefined {
+  const head = dataUrlHead.exec(value);
+  const mime = head ? head[1] : key === "data" ? holder.mime : undefined;
+  if (typeof mime !== "string") return { text: value, write: (masked) => (holder[key] = masked) };
+  if (!textMime.test(mime)) return undefined;
+  const prefix = head?.[0] ?? "";
+  return {
+    text: Buffer.from(value.slice(prefix.length), "base64").toString(),
+    write: (masked) => (holder[key] = prefix + Buffer.from(masked).toString("base64")),
+  };
+}
+
+function collectSlots(holder: Holder, slots: Slot[], freeForm: boolean): void {
+  for (const key in holder) {
+    const value = holder[key];
+    if (typeof value === "string") {
+      if (!freeForm && structuralKey.test(key)) continue;
+      const slot = slotFor(holder, key, value);
+      if (slot) slots.push(slot);
+    } else if (typeof value === "object" && value !== null) {
+      collectSlots(value as Holder, slots, freeForm || /^(input|metadata|structured)$/.test(key));
+    }
+  }
+}
+
+export function createMasker(initialPasswords: string[] = []): Masker {
+  let passwords: string[] = [];
+  let knownSecrets: RegExp | undefined;
+
+  function setPasswords(next: string[]): void {
+    passwords = [...new Set(next)].filter(Boolean).sort((a, b) => b.length - a.length);
+    const spellings = passwords.flatMap((password) => [
+      passwordPattern(password),
+      passwordPattern(encodeURIComponent(password.toWellFormed())),
+      escapeRegExp(Buffer.from(`opencode:${password}`).toString("base64")),
+    ]);
+    knownSecrets = spellings.length > 0 ? new RegExp([...new Set(spellings)].join("|"), "g") : undefined;
+  }
+
+  function findSpans(text: string): Span[] {
+    const spans = findSecrets(text);
+    for (const { 0: match, index } of knownSecrets ? text.matchAll(knownSecrets) : []) {
+      spans.push([index, index + match.length]);
+    }
+    return spans;
+  }
+
+  function maskText(text: string): string {
+    let masked = "";
+    let copied = 0;
+    for (const [start, end] of findSpans(text).sort((a, b) => a[0] - b[0])) {
+      if (start >= copied) masked += text.slice(copied, start) + placeholder;
+      copied = Math.max(copied, end);
+    }
+    return masked + text.slice(copied);
+  }
+
+  function settledLength(text: string): number {
+    let end = text.length;
+    while (end > 0 && /[!-~]/.test(text.charAt(end - 1))) end--;
+    // A password may hold spaces, so the cut may still fall inside one.
+    for (const password of passwords) {
+      for (let start = Math.max(0, end - password.length + 1); start < end; start++) {
+        if (password.startsWith(text.slice(start, start + password.length))) end = start;
+      }
+    }
+    return end;
+  }
+
+  setPasswords(initialPasswords);
+  return {
+    setPasswords,
+    text: maskText,
+    partialText: (text) => maskText(text.slice(0, settledLength(text))),
+    json(value) {
+      const root = { value };
+      const slots: Slot[] = [];
+      collectSlots(root, slots, false);
+      // Nearly everything is clean, and one scan of it all costs far less than one per string.
+      if (findSpans(slots.map((slot) => slot.text).join("\n")).length === 0) return value;
+      for (const slot of slots) {
+        const masked = maskText(slot.text);
+        if (masked !== slot.text) slot.write(masked);
+      }
+      return root.value;
+    },
+  };
+}

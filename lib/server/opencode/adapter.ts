@@ -1,0 +1,107 @@
+import type { TextEdit } from "@/lib/contracts/live";
+import type { Decision, RequestContent } from "@/lib/contracts/requests";
+import type { Tokens } from "@/lib/contracts/usage";
+
+// The one model of opencode that the rest of Wheelhouse knows. Every id here is opencode's own,
+// and every value is plain JSON.
+
+/** The major version whose API and message shape a server speaks. */
+export type Dialect = 1 | 2;
+
+export interface Spend {
+  cost: number;
+  tokens: Tokens;
+}
+
+export interface RemoteSession {
+  id: string;
+  parentId: string | null;
+  title: string;
+  directory: string;
+  /** The top of the clone or worktree; outside git, the directory itself. */
+  checkout: string;
+  /** The id is the same for every clone, on both versions. Null outside git. */
+  repository: { id: string; path: string } | null;
+  agent: string | null;
+  createdAt: number;
+  updatedAt: number;
+  archived: boolean;
+  revertedFrom: string | null;
+  /** The server's total, where it holds spend that no message shows (titles, for one). */
+  total: (Spend & { countsCopies: boolean }) | null;
+  /** Differs whenever the transcript may differ. */
+  fingerprint: string;
+}
+
+export interface RemoteMessage {
+  id: string;
+  createdAt: number;
+  /** In the server's own shape; `readMessage` in `messages.ts` converts it. */
+  body: unknown;
+}
+
+export interface RemoteMessagePage {
+  /** Oldest first. */
+  messages: RemoteMessage[];
+  olderCursor: string | null;
+}
+
+export interface SessionAddress {
+  id: string;
+  directory: string;
+}
+
+export interface ToolCallAddress {
+  messageId: string;
+  callId: string;
+}
+
+export interface RemoteRequest {
+  id: string;
+  session: SessionAddress;
+  call: ToolCallAddress | null;
+  content: RequestContent;
+}
+
+export interface Activity {
+  /** The provider error being retried, if any. */
+  retry: string | null;
+}
+
+export type RemoteEvent =
+  | { type: "connected" }
+  | { type: "heartbeat" }
+  | { type: "session-changed"; sessionId: string; messageId?: string }
+  | { type: "history-rewritten"; sessionId: string }
+  | { type: "session-deleted"; sessionId: string }
+  | { type: "activity"; sessionId: string; activity: Activity | null }
+  | { type: "request-asked"; request: RemoteRequest }
+  | { type: "request-answered"; requestId: string; rejected: boolean }
+  | { type: "requests-in-doubt" }
+  | ({ type: "text"; sessionId: string } & TextEdit);
+
+/** What a version's own adapter emits: text arrives raw, and `withMasking` turns it into `text` edits. */
+export type RawEvent =
+  | Exclude<RemoteEvent, { type: "text" }>
+  | ({ sessionId: string; messageId: string; partId: string } & (
+      | { type: "text-started" | "text-ended" }
+      | { type: "text-delta"; delta: string }
+    ));
+
+export interface Adapter<Event = RemoteEvent> {
+  readonly dialect: Dialect;
+  readonly version: string;
+  /** Calls back in order, from `connected` on, and rejects when the stream ends or falls silent. */
+  follow(onEvent: (event: Event) => void): Promise<never>;
+  /** All sessions or, with `since`, at least those updated from then on. */
+  listSessions(since?: number): Promise<RemoteSession[]>;
+  getSession(id: string): Promise<RemoteSession>;
+  listMessages(sessionId: string, page: { limit: number; cursor?: string }): Promise<RemoteMessagePage>;
+  getMessage(sessionId: string, messageId: string): Promise<RemoteMessage>;
+  /** The sessions at work in these directories (and perhaps elsewhere), by id. */
+  listActivity(directories: string[]): Promise<Record<string, Activity>>;
+  /** What the server lists for a session at work. It may list dead requests: see `isStillWaiting`. */
+  listRequests(session: SessionAddress): Promise<RemoteRequest[]>;
+  reply(request: RemoteRequest, decision: Decision): Promise<void>;
+  stop(sessionId: string): Promise<void>;
+}

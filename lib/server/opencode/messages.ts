@@ -1,0 +1,19 @@
+import { type MessageContent, messageContentSchema } from "@/lib/contracts/transcript";
+import type { Dialect } from "./adapter";
+import { type KeepFile, unknownNote } from "./shared-shapes";
+import { convertV1Message, type V1Message } from "./v1/convert-message";
+import { convertV2Message } from "./v2/convert-message";
+import type { V2Message } from "./v2/shapes";
+
+/** Converts a stored message. One in a shape we do not know is shown as such and stops nothing. */
+export function readMessage(dialect: Dialect, body: unknown, keepFile: KeepFile = () => {}): MessageContent {
+  try {
+    return messageContentSchema.parse(
+      dialect === 1
+        ? convertV1Message(body as V1Message, keepFile)
+        : convertV2Message(body as V2Message, keepFile),
+    );
+  } catch {
+    return { role: "system", finished: true, parts: [unknownNote("unknown", undefined, body)] };
+  }
+}

@@ -1,0 +1,179 @@
+import { createOpencodeClient } from "@opencode-ai/sdk/v2/client";
+import { z } from "zod";
+import { isAppError } from "@/lib/contracts/errors";
+import type { Activity, Adapter, RawEvent, RemoteMessage, RemoteRequest, SessionAddress } from "../adapter";
+import { followInOrder } from "../follow-in-order";
+import { readMessage } from "../messages";
+import { parseAnswer, type Transport, unexpectedShape } from "../transport";
+import { isUnderWay, readToolCall } from "../waiting";
+import { convertEvent, type V1Frame } from "./convert-event";
+import {
+  convertPermission,
+  convertQuestion,
+  convertSession,
+  convertStatus,
+  wrapMessage,
+} from "./convert-records";
+import { replayHistory, type StoredEvent } from "./replay-history";
+
+const strict = { throwOnError: true } as const;
+const list = z.array(z.unknown());
+
+// The list's cursor loses sessions that tie at a page edge, so it is read in one piece.
+const everySession = 10_000_000;
+
+/** The server decodes this query parameter twice. */
+const inDirectory = (directory: string) => ({ directory: encodeURIComponent(directory) });
+
+export function createV1Adapter(transport: Transport, version: string): Adapter<RawEvent> {
+  const client = createOpencodeClient({
+    baseUrl: "http://opencode",
+    async fetch(input) {
+      const request = input as Request;
+      const { pathname, search } = new URL(request.url);
+      const body = request.body ? await request.text() : undefined;
+      const response = await transport.send(pathname + search, { method: request.method, body });
+      if (response.body && !response.headers.get("content-type")?.includes("json")) {
+        throw unexpectedShape("an answer");
+      }
+      return response;
+    },
+  });
+  const knownSessions = new Set<string>();
+
+  /** Once a prompt asks for structured output, every read that includes it fails. Stored events still work. */
+  async function messagesFromHistory(sessionId: string, refusal: unknown): Promise<RemoteMessage[]> {
+    if (!isAppError(refusal, "refused")) throw refusal;
+    // The route sends everything for each session that is not named as up to date.
+    const others = [...knownSessions].filter((id) => id !== sessionId);
+    const body = Object.fromEntries(others.map((id) => [id, Number.MAX_SAFE_INTEGER]));
+    const { data } = await client.sync.history.list({ body }, strict);
+    const messages = replayHistory(sessionId, data as StoredEvent[]);
+    // Only that fault is worked around: for an imported session, say, the events would be incomplete.
+    if (!messages.some(({ info }) => info.role === "user" && info.format)) throw refusal;
+    return messages.map(wrapMessage);
+  }
+
+  async function completeRequest(request: RemoteRequest): Promise<RemoteRequest> {
+    const call = await readToolCall(adapter, request);
+    return { ...request, content: { ...request.content, input: call?.input } };
+  }
+
+  /** When the pending list cannot be read, any tool call under way may be waiting. */
+  async function guessRequests(session: SessionAddress): Promise<RemoteRequest[]> {
+    const { messages } = await adapter.listMessages(session.id, { limit: 5 });
+    return messages.flatMap(({ id: messageId, body }) =>
+      readMessage(1, body).parts.flatMap((part): RemoteRequest[] => {
+        if (part.type !== "tool" || !isUnderWay(part) || part.subagent || part.name === "question") return [];
+        const summary = JSON.stringify(part.input, null, 2);
+        const content = { kind: "unreadable", action: part.name, summary } as const;
+        return [{ id: `${messageId}/${part.id}`, session, call: { messageId, callId: part.id }, content }];
+      }),
+    );
+  }
+
+  async function listPermissions(session: SessionAddress): Promise<RemoteRequest[]> {
+    try {
+      const { data } = await client.permission.list(inDirectory(session.directory), strict);
+      const own = data.filter(({ sessionID }) => sessionID === session.id);
+      return await Promise.all(
+        own.map((each) => completeRequest(convertPermission(each, session.directory))),
+      );
+    } catch (error) {
+      // It answers 400 while a webfetch, glob or grep request without its optional argument is pending.
+      if (isAppError(error, "refused")) return guessRequests(session);
+      throw error;
+    }
+  }
+
+  const adapter: Adapter<RawEvent> = {
+    dialect: 1,
+    version,
+
+    follow(onEvent) {
+      const convert = (frame: unknown) => convertEvent(frame as V1Frame);
+      return followInOrder(
+        transport,
+        { path: "/global/event", silenceMs: 25_000, convert, completeRequest },
+        onEvent,
+      );
+    },
+
+    async listSessions(since) {
+      const query = { archived: true, limit: everySession, start: since };
+      const { data } = await client.experimental.session.list(query, strict);
+      const sessions = parseAnswer(list, data, "its sessions").map(convertSession);
+      for (const { id } of sessions) knownSessions.add(id);
+      return sessions;
+    },
+
+    async getSession(sessionID) {
+      knownSessions.add(sessionID);
+      return convertSession((await client.session.get({ sessionID }, strict)).data);
+    },
+
+    async listMessages(sessionID, { limit, cursor }) {
+      try {
+        const { data, response } = await client.session.messages(
+          { sessionID, limit, before: cursor },
+          strict,
+        );
+        const messages = parseAnswer(list, data, "a transcript").map(wrapMessage);
+        return { messages, olderCursor: response.headers.get("x-next-cursor") };
+      } catch (error) {
+        return { messages: await messagesFromHistory(sessionID, error), olderCursor: null };
+      }
+    },
+
+    async getMessage(sessionID, messageID) {
+      try {
+        return wrapMessage((await client.session.message({ sessionID, messageID }, strict)).data);
+      } catch (error) {
+        const message = (await messagesFromHistory(sessionID, error)).find(({ id }) => id === messageID);
+        if (message) return message;
+        throw error;
+      }
+    },
+
+    async listActivity(directories) {
+      const active: Record<string, Activity> = {};
+      for (const directory of directories) {
+        // A directory with a broken config refuses every route, and nothing can run in it.
+        const answer = await client.session.status(inDirectory(directory), strict).catch((error) => {
+          if (!isAppError(error, "refused")) throw error;
+        });
+        for (const [id, status] of Object.entries(answer?.data ?? {})) {
+          const activity = convertStatus(status);
+          if (activity) active[id] = activity;
+        }
+      }
+      return active;
+    },
+
+    async listRequests(session) {
+      const [permissions, { data: questions }] = await Promise.all([
+        listPermissions(session),
+        client.question.list(inDirectory(session.directory), strict),
+      ]);
+      const own = questions.filter(({ sessionID }) => sessionID === session.id);
+      return [...permissions, ...own.map((question) => convertQuestion(question, session.directory))];
+    },
+
+    async reply({ id, session, content }, decision) {
+      const target = { requestID: id, ...inDirectory(session.directory) };
+      if (decision.decision === "answer") {
+        await client.question.reply({ ...target, answers: decision.answers }, strict);
+      } else if (content.kind === "question") {
+        await client.question.reject(target, strict);
+      } else {
+        const message = decision.message || undefined;
+        await client.permission.reply({ ...target, reply: decision.decision, message }, strict);
+      }
+    },
+
+    async stop(sessionID) {
+      await client.session.abort({ sessionID }, strict);
+    },
+  };
+  return adapter;
+}

@@ -1,0 +1,157 @@
+import { z } from "zod";
+import { isAppError } from "@/lib/contracts/errors";
+import type { Adapter, RawEvent, RemoteRequest, RemoteSession } from "../adapter";
+import { followInOrder } from "../follow-in-order";
+import { optionalText } from "../shared-shapes";
+import { parseAnswer, readJson, type Transport } from "../transport";
+import { readToolCall } from "../waiting";
+import { convertEvent } from "./convert-event";
+import {
+  convertForm,
+  convertPermission,
+  convertSession,
+  projectSchema,
+  sessionSchema,
+  type V2Project,
+  type V2Session,
+  wrapMessage,
+} from "./convert-records";
+import type { V2Form, V2Frame, V2Permission } from "./shapes";
+import { createShellWatcher } from "./shell-output";
+
+// Pages shift as sessions are updated, so a complete list is read in one piece.
+const everySession = 10_000_000;
+const recentSessions = 50;
+const maxMessagesPerPage = 200;
+
+const answer = <Data extends z.ZodType>(data: Data) => z.object({ data });
+const sessionList = answer(z.array(sessionSchema));
+const oneSession = answer(sessionSchema);
+const anyList = answer(z.array(z.unknown()));
+const messagePage = anyList.extend({ cursor: z.object({ next: z.string().nullish() }) });
+const anyRecord = answer(z.record(z.string(), z.unknown()));
+
+const sessionPath = (id: string, ...rest: string[]) =>
+  `/api/session/${[id, ...rest].map(encodeURIComponent).join("/")}`;
+
+export function createV2Adapter(transport: Transport, version: string): Adapter<RawEvent> {
+  const projects = new Map<string, V2Project>();
+
+  async function get<Schema extends z.ZodType>(path: string, schema: Schema, what: string) {
+    return parseAnswer(schema, await readJson(await transport.send(path), what), what);
+  }
+
+  async function post(path: string, body: unknown): Promise<void> {
+    await transport.send(path, { method: "POST", body: JSON.stringify(body) });
+  }
+
+  /** Only the project list tells a repository from a plain directory. */
+  async function convertSessions(sessions: V2Session[]): Promise<RemoteSession[]> {
+    if (sessions.some(({ projectID }) => !projects.has(projectID))) {
+      for (const project of await get("/api/project", z.array(projectSchema), "its projects")) {
+        projects.set(project.id, project);
+      }
+    }
+    return sessions.map((session) => convertSession(session, projects.get(session.projectID)));
+  }
+
+  /** A shell request lists only sub-commands; the whole command is in the tool call. */
+  async function completeRequest(request: RemoteRequest): Promise<RemoteRequest> {
+    const { content } = request;
+    if (content.kind === "question") return request;
+    const call = await readToolCall(adapter, request);
+    const isShell = content.action === "bash" && call?.name === "bash";
+    const command = isShell ? optionalText(call.input.command) : undefined;
+    return { ...request, content: { ...content, summary: command ?? content.summary, input: call?.input } };
+  }
+
+  const adapter: Adapter<RawEvent> = {
+    dialect: 2,
+    version,
+
+    follow(onEvent) {
+      const watchShells = createShellWatcher(transport, onEvent);
+      function convert(frame: unknown): RawEvent[] {
+        watchShells(frame as V2Frame);
+        return convertEvent(frame as V2Frame);
+      }
+      return followInOrder(
+        transport,
+        { path: "/api/event", silenceMs: 38_000, convert, completeRequest },
+        onEvent,
+      );
+    },
+
+    async listSessions(since) {
+      for (let limit = since === undefined ? everySession : recentSessions; ; limit *= 10) {
+        const { data } = await get(`/api/session?limit=${limit}`, sessionList, "its sessions");
+        const oldest = data.at(-1)?.time.updated ?? 0;
+        if (data.length < limit || oldest < (since ?? 0)) return convertSessions(data);
+      }
+    },
+
+    async getSession(id) {
+      const { data } = await get(sessionPath(id), oneSession, "a session");
+      return (await convertSessions([data]))[0] as RemoteSession;
+    },
+
+    async listMessages(sessionId, page) {
+      const limit = Math.min(page.limit, maxMessagesPerPage);
+      const query = new URLSearchParams({ limit: `${limit}`, ...(page.cursor && { cursor: page.cursor }) });
+      const { data, cursor } = await get(
+        `${sessionPath(sessionId, "message")}?${query}`,
+        messagePage,
+        "a transcript",
+      );
+      // The cursor is set on the last page too.
+      const olderCursor = data.length < limit ? null : (cursor.next ?? null);
+      return { messages: data.map(wrapMessage).reverse(), olderCursor };
+    },
+
+    async getMessage(sessionId, messageId) {
+      return wrapMessage(
+        (await get(sessionPath(sessionId, "message", messageId), anyRecord, "a message")).data,
+      );
+    },
+
+    async listActivity() {
+      const { data } = await get("/api/session/active", anyRecord, "its running sessions");
+      return Object.fromEntries(Object.keys(data).map((id) => [id, { retry: null }]));
+    },
+
+    async listRequests({ id, directory }) {
+      const [permissions, forms] = await Promise.all(
+        ["permission", "form"].map((kind) =>
+          get(sessionPath(id, kind), anyList, "its requests").catch((error) => {
+            if (!isAppError(error, "not_found")) throw error;
+          }),
+        ),
+      );
+      return Promise.all([
+        ...(permissions?.data ?? []).map((each) =>
+          completeRequest(convertPermission(each as V2Permission, directory)),
+        ),
+        ...(forms?.data ?? []).map((each) => convertForm(each as V2Form, directory)),
+      ]);
+    },
+
+    async reply({ id, session, content }, decision) {
+      if (decision.decision === "answer") {
+        const entries = (content.questions ?? []).map(({ key, multiple }, index) => {
+          const chosen = decision.answers[index] ?? [];
+          return [key, multiple ? chosen : chosen[0]];
+        });
+        await post(sessionPath(session.id, "form", id, "reply"), { answer: Object.fromEntries(entries) });
+      } else if (content.kind === "question") {
+        const query = decision.message ? `?${new URLSearchParams({ message: decision.message })}` : "";
+        await transport.send(sessionPath(session.id, "form", id) + query, { method: "DELETE" });
+      } else {
+        const body = { decision: decision.decision, message: decision.message || undefined };
+        await post(sessionPath(session.id, "permission", id, "reply"), body);
+      }
+    },
+
+    stop: (sessionId) => post(sessionPath(sessionId, "interrupt"), {}),
+  };
+  return adapter;
+}

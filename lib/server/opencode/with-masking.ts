@@ -1,0 +1,90 @@
+import type { Masker } from "../masking/masker";
+import type { Adapter, RawEvent, RemoteEvent, RemoteRequest, RemoteSession } from "./adapter";
+
+interface Draft {
+  address: { sessionId: string; messageId: string; partId: string };
+  raw: string;
+  shown: string;
+  timer?: NodeJS.Timeout;
+}
+
+function sharedPrefixLength(before: string, after: string): number {
+  if (after.startsWith(before)) return before.length;
+  let length = 0;
+  while (before[length] === after[length]) length++;
+  return length;
+}
+
+/** Collects deltas and masks each part as a whole, since a secret can be split across them. */
+function createTextMasking(masker: Masker, emit: (event: RemoteEvent) => void) {
+  const drafts = new Map<string, Draft>();
+
+  function show(draft: Draft, masked: string): void {
+    clearTimeout(draft.timer);
+    draft.timer = undefined;
+    if (masked === draft.shown) return;
+    const offset = sharedPrefixLength(draft.shown, masked);
+    draft.shown = masked;
+    emit({ type: "text", ...draft.address, offset, text: masked.slice(offset) });
+  }
+
+  return {
+    handle(event: Extract<RawEvent, { partId: string }>): void {
+      const { sessionId, messageId, partId } = event;
+      const key = `${messageId} ${partId}`;
+      const draft = drafts.get(key);
+      if (!draft) {
+        // Without its start, a part's tail could be the unrecognisable half of a secret: wait for the whole.
+        if (event.type !== "text-started") return;
+        drafts.set(key, { address: { sessionId, messageId, partId }, raw: "", shown: "" });
+      } else if (event.type === "text-delta") {
+        draft.raw += event.delta;
+        // Longer text is masked less often, which keeps the work per second level.
+        const delayMs = 40 + draft.raw.length / 500;
+        draft.timer ??= setTimeout(() => show(draft, masker.partialText(draft.raw)), delayMs);
+      } else if (event.type === "text-ended") {
+        show(draft, masker.text(draft.raw));
+        drafts.delete(key);
+      }
+    },
+    forget(sessionId?: string): void {
+      for (const [key, draft] of drafts) {
+        if (sessionId && draft.address.sessionId !== sessionId) continue;
+        clearTimeout(draft.timer);
+        drafts.delete(key);
+      }
+    },
+  };
+}
+
+/** The one place where secrets are masked: nothing leaves an adapter without passing through here. */
+export function withMasking(raw: Adapter<RawEvent>, masker: Masker): Adapter {
+  const maskSession = (session: RemoteSession) => ({ ...session, title: masker.text(session.title) });
+  const maskRequest = (request: RemoteRequest) => ({ ...request, content: masker.json(request.content) });
+
+  return {
+    ...raw,
+    follow(onEvent) {
+      const text = createTextMasking(masker, onEvent);
+      return raw
+        .follow((event) => {
+          if ("partId" in event) return text.handle(event);
+          if (event.type === "request-asked")
+            return onEvent({ ...event, request: maskRequest(event.request) });
+          if (event.type !== "activity") return onEvent(event);
+          if (!event.activity) text.forget(event.sessionId);
+          onEvent({ ...event, activity: masker.json(event.activity) });
+        })
+        .finally(() => text.forget());
+    },
+    listSessions: async (since) => (await raw.listSessions(since)).map(maskSession),
+    getSession: async (id) => maskSession(await raw.getSession(id)),
+    async listMessages(sessionId, page) {
+      const { messages, olderCursor } = await raw.listMessages(sessionId, page);
+      return { messages: masker.json(messages), olderCursor };
+    },
+    getMessage: async (sessionId, messageId) => masker.json(await raw.getMessage(sessionId, messageId)),
+    listActivity: async (directories) => masker.json(await raw.listActivity(directories)),
+    listRequests: async (session) => (await raw.listRequests(session)).map(maskRequest),
+  };
+}

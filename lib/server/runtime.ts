@@ -1,0 +1,42 @@
+import { AppError } from "@/lib/contracts/errors";
+import type { Actor } from "@/lib/contracts/roles";
+import type { Attempts } from "./accounts/attempts";
+import type { Auth } from "./accounts/create-auth";
+import type { Fleet } from "./sync/fleet";
+import type { SyncServices } from "./sync/link";
+import type { Vault } from "./vault";
+
+export interface Settings {
+  /** Where people open Wheelhouse. */
+  url: string;
+  adminToken: string | undefined;
+}
+
+/** Everything that lives as long as the process. */
+export interface Runtime extends SyncServices {
+  settings: Settings;
+  vault: Vault;
+  auth: Auth;
+  attempts: Attempts;
+  fleet: Fleet;
+  /** Aborts when shutdown begins. */
+  closing: AbortSignal;
+}
+
+/** What every service takes: nothing is read or done except on somebody's behalf. */
+export interface Context extends Runtime {
+  actor: Actor;
+}
+
+// The command line builds the runtime and Next's bundles use it. They share no modules, only globals.
+const shared = globalThis as { wheelhouse?: Runtime };
+
+export function shareRuntime(runtime: Runtime): void {
+  shared.wheelhouse = runtime;
+}
+
+export function getRuntime(): Runtime {
+  const runtime = shared.wheelhouse;
+  if (!runtime || runtime.closing.aborted) throw new AppError("unavailable", "Wheelhouse is not running.");
+  return runtime;
+}

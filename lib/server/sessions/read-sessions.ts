@@ -1,0 +1,114 @@
+import { sql } from "kysely";
+import type { Page } from "@/lib/contracts/paging";
+import type { Session, SessionDetail, SessionLink, SessionsQuery } from "@/lib/contracts/sessions";
+import { notFound, requireAccess, visibleServers } from "../access/server-access";
+import { isAmong, isPast, toPage } from "../db/helpers";
+import type { Db, ServerRow, SessionRow } from "../db/schema";
+import { toDollars } from "../money";
+import type { Context } from "../runtime";
+import { isInContact } from "../sync/server-status";
+
+const sortColumns = { updated: "updatedAt", created: "createdAt", cost: "treeCost" } as const;
+
+export function selectSessions(db: Db) {
+  return db
+    .selectFrom("sessions")
+    .selectAll()
+    .select((eb) =>
+      eb
+        .selectFrom("projects")
+        .select("name")
+        .whereRef("projects.id", "=", "projectId")
+        .$asScalar()
+        .$notNull()
+        .as("projectName"),
+    );
+}
+
+function presentSession(row: SessionRow & { projectName: string }, server: ServerRow): Session {
+  const { id, opencodeId, title, state, serverId, projectId, projectName, directory } = row;
+  const { parentId, rootId, agent, model, createdAt, updatedAt } = row;
+  return {
+    id,
+    opencodeId,
+    title,
+    state,
+    serverId,
+    projectId,
+    projectName,
+    directory,
+    parentId,
+    rootId,
+    agent,
+    model,
+    createdAt,
+    updatedAt,
+    stale: !isInContact(server.state),
+    serverName: server.name,
+    cost: toDollars(row.cost),
+    costWithSubagents: toDollars(row.treeCost),
+    archived: row.archived === 1,
+  };
+}
+
+export async function listSessions(context: Context, query: SessionsQuery): Promise<Page<Session>> {
+  const servers = await visibleServers(context);
+  const order = sortColumns[query.sort];
+  const exact = { state: query.state, projectId: query.project, serverId: query.server, model: query.model };
+  const titlePattern = `%${query.title?.trim().replace(/[!%_]/g, "!$&")}%`;
+
+  const rows = await selectSessions(context.db)
+    .where("parentId", "is", null)
+    .where(isAmong("serverId", [...servers.keys()]))
+    .where((eb) => eb.and(exact))
+    .$if(Boolean(query.title), (list) =>
+      list.where(sql<boolean>`lower(title) like lower(${titlePattern}) escape '!'`),
+    )
+    .where(isPast(query.cursor, [order, "id"], "desc"))
+    .orderBy(order, "desc")
+    .orderBy("id", "desc")
+    .limit(query.limit + 1)
+    .execute();
+
+  const { items, nextCursor } = toPage(rows, query.limit, (row) => [row[order], row.id]);
+  return {
+    items: items.map((row) => presentSession(row, servers.get(row.serverId) as ServerRow)),
+    nextCursor,
+  };
+}
+
+export async function requireSession(context: Context, id: string) {
+  const session = await selectSessions(context.db).where("id", "=", id).executeTakeFirst();
+  if (!session) throw notFound("session");
+  return { session, server: await requireAccess(context, session.serverId, "see", "session") };
+}
+
+/** Every session of these trees, and a way to get the path from a root down to any one of them. */
+export async function readTrees(db: Db, rootIds: string[]) {
+  const members = await db
+    .selectFrom("sessions")
+    .select(["id", "parentId", "title"])
+    .where(isAmong("rootId", rootIds))
+    .orderBy("createdAt")
+    .execute();
+  const byId = new Map(members.map((member) => [member.id, member]));
+
+  function pathTo(id: string | null): SessionLink[] {
+    const member = byId.get(id ?? "");
+    return member ? [...pathTo(member.parentId), { id: member.id, title: member.title }] : [];
+  }
+  return { members, pathTo };
+}
+
+export async function getSession(context: Context, id: string): Promise<SessionDetail> {
+  const { session, server } = await requireSession(context, id);
+  const { members, pathTo } = await readTrees(context.db, [session.rootId]);
+  return {
+    ...presentSession(session, server),
+    synced: session.syncedFingerprint !== null,
+    problem: session.problem,
+    retry: session.retry,
+    ancestors: pathTo(session.parentId),
+    subagents: members.filter(({ parentId }) => parentId === id).map(({ id, title }) => ({ id, title })),
+  };
+}

@@ -1,0 +1,46 @@
+import { setMaxListeners } from "node:events";
+import { pino } from "pino";
+import { createAttempts } from "./accounts/attempts";
+import { createAuth } from "./accounts/create-auth";
+import { type DatabaseLocation, openDatabase } from "./db/open-database";
+import { createLocalBus } from "./live/bus";
+import { createStreamingText } from "./live/streaming-text";
+import { createMasker } from "./masking/masker";
+import type { Runtime, Settings } from "./runtime";
+import { createFleet } from "./sync/fleet";
+import { createVault } from "./vault";
+
+export interface RuntimeOptions extends Settings {
+  database: DatabaseLocation;
+  secret: string;
+}
+
+/** Syncing begins with the first `fleet.reload()`. */
+export async function startRuntime({ database, secret, ...settings }: RuntimeOptions) {
+  const store = await openDatabase(database);
+  const masker = createMasker();
+  const log = pino({ base: undefined, hooks: { streamWrite: masker.text } }, process.stderr);
+  const bus = createLocalBus();
+  const services = { ...store, bus, masker, log, streamingText: createStreamingText(bus) };
+  const vault = createVault(secret);
+  const closing = new AbortController();
+  // Every open tab listens.
+  setMaxListeners(0, closing.signal);
+
+  const runtime: Runtime = {
+    ...services,
+    settings,
+    vault,
+    auth: createAuth(services, secret, settings),
+    attempts: createAttempts(),
+    fleet: createFleet(services, vault, [secret, settings.adminToken ?? ""]),
+    closing: closing.signal,
+  };
+
+  async function close(): Promise<void> {
+    closing.abort();
+    await runtime.fleet.stop();
+    await store.db.destroy();
+  }
+  return { runtime, close };
+}

@@ -1,0 +1,35 @@
+import { addDays, dayFormatter } from "@/lib/contracts/days";
+import { quarterMs } from "../ledger/rollups";
+
+const widestOffset = 15 * 4;
+
+/** Maps between the rollups' quarter hours and the days of one time zone. */
+export function createCalendar(timeZone: string) {
+  const dayAt = dayFormatter(timeZone);
+
+  /** Found by bisection, since a day need not be 24 hours long or begin at midnight. */
+  function startOf(day: string): number {
+    let before = Date.parse(day) / quarterMs - widestOffset;
+    let start = before + 2 * widestOffset;
+    while (start - before > 1) {
+      const middle = Math.floor((before + start) / 2);
+      if (dayAt(middle * quarterMs) < day) before = middle;
+      else start = middle;
+    }
+    return start;
+  }
+
+  const endOf = (day: string) => (day < "9999" ? startOf(addDays(day, 1)) : Number.MAX_SAFE_INTEGER);
+
+  let last = { day: "", start: 0, end: 0 };
+  /** Formatting a date is slow, so quarters taken in order cost only a few formats a day. */
+  function dayOf(quarter: number): string {
+    if (quarter < last.start || quarter >= last.end) {
+      const day = dayAt(quarter * quarterMs);
+      last = { day, start: quarter, end: endOf(day) };
+    }
+    return last.day;
+  }
+
+  return { startOf, endOf, dayOf };
+}

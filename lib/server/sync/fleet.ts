@@ -1,0 +1,69 @@
+import pLimit from "p-limit";
+import type { Connection } from "@/lib/contracts/servers";
+import type { ServerRow } from "../db/schema";
+import { detectOpencode } from "../opencode/connect";
+import type { Vault } from "../vault";
+import type { Action } from "./carry-out";
+import type { SyncServices } from "./link";
+import { outOfReach, type Watcher, watchServer } from "./watch-server";
+
+/** The only way from the rest of Wheelhouse to an opencode server. */
+export interface Fleet {
+  /** Starts, restarts and stops watchers until they match the servers table. */
+  reload(): Promise<void>;
+  probe(connection: Connection): Promise<{ version: string }>;
+  act(serverId: string, action: Action): Promise<void>;
+  stop(): Promise<void>;
+}
+
+const settingsOf = ({ url, username, sealedPassword }: ServerRow) =>
+  [url, username, sealedPassword].join(" ");
+
+export function createFleet(services: SyncServices, vault: Vault, ownSecrets: string[]): Fleet {
+  const watchers = new Map<string, { settings: string; watcher: Watcher }>();
+  const inTurn = pLimit(1);
+
+  function passwordsOf(server: ServerRow): string[] {
+    try {
+      return [vault.open(server.sealedPassword)];
+    } catch {
+      // Its watcher reports that.
+      return [];
+    }
+  }
+
+  async function watchOnly(servers: ServerRow[]): Promise<void> {
+    const wanted = new Map(servers.map((server) => [server.id, settingsOf(server)]));
+    const outdated = [...watchers].filter(([id, { settings }]) => wanted.get(id) !== settings);
+    for (const [id] of outdated) watchers.delete(id);
+    await Promise.all(outdated.map(([, { watcher }]) => watcher.stop()));
+
+    for (const server of servers.filter(({ id }) => !watchers.has(id))) {
+      const { id, url, username, sealedPassword } = server;
+      await services.db
+        .updateTable("servers")
+        .set({ state: "connecting", problem: null })
+        .where("id", "=", id)
+        .execute();
+      const watcher = watchServer(services, id, () => ({
+        url,
+        username,
+        password: vault.open(sealedPassword),
+      }));
+      watchers.set(id, { settings: settingsOf(server), watcher });
+    }
+  }
+
+  return {
+    reload: () =>
+      inTurn(async () => {
+        const servers = await services.db.selectFrom("servers").selectAll().execute();
+        // Any server's password can turn up in any other's transcripts.
+        services.masker.setPasswords([...ownSecrets, ...servers.flatMap(passwordsOf)]);
+        await watchOnly(servers.filter((server) => server.removedAt === null));
+      }),
+    probe: (connection) => detectOpencode(connection),
+    act: (serverId, action) => watchers.get(serverId)?.watcher.act(action) ?? Promise.reject(outOfReach()),
+    stop: () => inTurn(() => watchOnly([])),
+  };
+}

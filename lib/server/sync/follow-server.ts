@@ -1,0 +1,139 @@
+import { once } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
+import pLimit from "p-limit";
+import { AppError, isAppError } from "@/lib/contracts/errors";
+import { throttle } from "@/lib/contracts/throttle";
+import { listActiveSessions, listUnfinishedDirectories } from "../archive/store-sessions";
+import type { Adapter, RemoteEvent } from "../opencode/adapter";
+import { type Action, carryOut } from "./carry-out";
+import { handleEvent } from "./handle-event";
+import type { Link, SyncServices } from "./link";
+import { syncTranscript } from "./read-transcript";
+import { recheckRequests, reconcileDirectory } from "./reconcile-requests";
+import { createSessionReconciler } from "./reconcile-sessions";
+import type { ServerStatus } from "./server-status";
+import { createTranscriptQueue } from "./transcript-queue";
+
+const reconcileEveryMs = 10_000;
+const progressEveryMs = 100;
+const firstEventMs = 8000;
+
+export interface Following {
+  act(action: Action): Promise<void>;
+  /** Resolves, once nothing is left running, with the reason why the connection ended. */
+  ended: Promise<unknown>;
+}
+
+function createAnnouncer({ bus }: SyncServices, serverId: string): Link["announce"] {
+  const sessions = throttle(() => bus.publish({ type: "sessions", serverId }), 200);
+  const usage = throttle(() => bus.publish({ type: "usage", serverId }), 500);
+  function requests(): void {
+    bus.publish({ type: "requests", serverId });
+    // A request opens or ends its session's wait.
+    sessions();
+  }
+  return (topic) => ({ sessions, usage, requests })[topic]();
+}
+
+/** Keeps the archive in step over one connection. Events make it quick; reconciling makes it right. */
+export function followServer(
+  services: SyncServices,
+  server: { id: string; adapter: Adapter; connection: AbortController },
+  report: (status: ServerStatus) => Promise<void>,
+): Following {
+  const { id: serverId, adapter, connection } = server;
+  const { signal } = connection;
+  const fail = (error: unknown) => connection.abort(error);
+  const link: Link = {
+    ...services,
+    serverId,
+    adapter,
+    signal,
+    announce: createAnnouncer(services, serverId),
+  };
+
+  // Whatever concerns requests runs here, one thing at a time. Transcripts stay out, so they never delay it.
+  const lane = pLimit(1);
+  const queue = createTranscriptQueue((job) => syncTranscript(link, job), fail);
+  const sessions = createSessionReconciler(link, queue);
+  const stream = new EventTarget();
+  let eventsMissed = true;
+
+  /** A server that refuses one thing still serves the rest; the next round tries again. */
+  function inLane(step: () => Promise<void>): Promise<void> {
+    return lane(step).catch((error) => {
+      if (!isAppError(error, "refused", "not_found")) return fail(error);
+      services.log.warn({ serverId, reason: error.message }, "Skipped a step of syncing");
+    });
+  }
+
+  function onEvent(event: RemoteEvent): unknown {
+    if ("sessionId" in event) sessions.touch(event.sessionId);
+    switch (event.type) {
+      case "connected":
+      case "heartbeat":
+        return stream.dispatchEvent(new Event("alive"));
+      case "session-changed":
+        return queue.addChanged(event.sessionId, { messageId: event.messageId });
+      case "history-rewritten":
+        return queue.addChanged(event.sessionId, { whole: true });
+      case "requests-in-doubt":
+        eventsMissed = true;
+        return inLane(() => recheckRequests(link));
+      default:
+        return inLane(() => handleEvent(link, event));
+    }
+  }
+
+  async function reconcile(): Promise<void> {
+    const missed = eventsMissed;
+    eventsMissed = false;
+    const changed = await sessions.reconcile();
+    queue.start();
+    // Only these: reading a directory loads it, which can start its MCP servers.
+    const atWork = (await listActiveSessions(link.db, serverId)).map(({ directory }) => directory);
+    const unfinished = missed ? await listUnfinishedDirectories(link.db, serverId) : [];
+    await inLane(() => recheckRequests(link));
+    for (const directory of new Set([...atWork, ...changed, ...unfinished])) {
+      signal.throwIfAborted();
+      await inLane(() => reconcileDirectory(link, directory, missed));
+    }
+  }
+
+  async function keepReconciling(): Promise<void> {
+    // Subscribed first, so that nothing falls between the listing and the events.
+    const silent = setTimeout(() => {
+      fail(
+        new AppError("unreachable", "The server answers but sends no events; a proxy may be buffering them."),
+      );
+    }, firstEventMs);
+    await once(stream, "alive", { signal }).finally(() => clearTimeout(silent));
+
+    await report({ state: "syncing", version: adapter.version });
+    for (let caughtUp = false; ; ) {
+      await reconcile();
+      const nextRound = Date.now() + reconcileEveryMs;
+      do {
+        signal.throwIfAborted();
+        const { remaining, unreadable } = queue.progress();
+        caughtUp ||= remaining === 0;
+        const sessionsTotal = sessions.total();
+        const sessionsSynced = Math.max(0, sessionsTotal - remaining - unreadable);
+        await report({
+          state: caughtUp ? "live" : "syncing",
+          sessionsTotal,
+          sessionsSynced,
+          sessionsUnreadable: unreadable,
+        });
+        await sleep(remaining > 0 ? progressEveryMs : nextRound - Date.now(), undefined, { signal });
+      } while (Date.now() < nextRound - progressEveryMs);
+    }
+  }
+
+  return {
+    act: (action) => lane(() => carryOut(link, action)),
+    ended: Promise.all([keepReconciling().catch(fail), adapter.follow(onEvent).catch(fail)])
+      .then(() => Promise.all([queue.stop(), lane(() => {})]))
+      .then(() => signal.reason),
+  };
+}

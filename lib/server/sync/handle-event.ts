@@ -1,0 +1,55 @@
+import { endRequest, findRequest, storeRequest } from "../archive/store-requests";
+import { markGone } from "../archive/store-sessions";
+import { write } from "../db/helpers";
+import { messageIdOf, requestIdOf, sessionIdOf } from "../ids";
+import type { RemoteEvent } from "../opencode/adapter";
+import { ensureSession, type Link } from "./link";
+import { recheckRequests, setActivity } from "./reconcile-requests";
+
+/** The events that must be applied in order. Those that only say "read this transcript again" are not. */
+export type OrderedEvent = Extract<
+  RemoteEvent,
+  { type: "text" | "activity" | "request-asked" | "request-answered" | "session-deleted" }
+>;
+
+export async function handleEvent(link: Link, event: OrderedEvent): Promise<void> {
+  const { serverId } = link;
+  switch (event.type) {
+    case "text": {
+      const session = await ensureSession(link, event.sessionId);
+      if (!session) return;
+      const messageId = messageIdOf(session.id, event.messageId);
+      return link.bus.publish({
+        ...event,
+        serverId,
+        sessionId: session.id,
+        rootId: session.rootId,
+        messageId,
+      });
+    }
+    case "activity": {
+      const session = await ensureSession(link, event.sessionId);
+      if (!session || session.goneAt !== null) return;
+      await setActivity(link, session, event.activity);
+      return event.activity ? undefined : recheckRequests(link, session.id);
+    }
+    case "request-asked": {
+      const session = await ensureSession(link, event.request.session.id);
+      if (!session) return;
+      await storeRequest(link, session, event.request);
+      return link.announce("requests");
+    }
+    case "request-answered": {
+      const request = await findRequest(link.db, requestIdOf(serverId, event.requestId));
+      if (request?.status !== "pending") return;
+      await write(link, (trx) => endRequest(trx, request, "answered-elsewhere"));
+      return link.announce("requests");
+    }
+    case "session-deleted": {
+      const id = sessionIdOf(serverId, event.sessionId);
+      await markGone(link, [id]);
+      link.announce("sessions");
+      return recheckRequests(link, id);
+    }
+  }
+}

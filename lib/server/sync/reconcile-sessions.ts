@@ -1,0 +1,67 @@
+import { listActiveSessions, listPresentSessions, markGone, storeSessions } from "../archive/store-sessions";
+import type { RemoteSession } from "../opencode/adapter";
+import type { Link } from "./link";
+import type { TranscriptQueue } from "./transcript-queue";
+
+// On 1.x, another process on the same data makes changes that send no event and need not move any time.
+const completeEveryMs = 2 * 60_000;
+// Covers a record that was stamped just before, but committed just after, the last listing.
+const overlapMs = 60_000;
+
+/** Compares the server's session list with the archive, and queues the transcripts that differ. */
+export function createSessionReconciler(link: Link, queue: TranscriptQueue) {
+  const { adapter, db, serverId } = link;
+  const touched = new Set<string>();
+  let newestUpdate = 0;
+  let completeAt = 0;
+  let total = 0;
+
+  async function markMissing(knownBefore: { id: string; opencodeId: string }[], listed: RemoteSession[]) {
+    const present = new Set(listed.map(({ id }) => id));
+    const missing = knownBefore.filter(
+      ({ opencodeId }) => !present.has(opencodeId) && !touched.has(opencodeId),
+    );
+    if (missing.length === 0) return;
+    await markGone(
+      link,
+      missing.map(({ id }) => id),
+    );
+    link.announce("sessions");
+  }
+
+  return {
+    /** An event is newer than any listing under way, which must then leave this session alone. */
+    touch: (opencodeId: string) => void touched.add(opencodeId),
+    total: () => total,
+
+    /** Returns the directories where something changed, the latest first. */
+    async reconcile(): Promise<string[]> {
+      const first = completeAt === 0;
+      const complete = Date.now() - completeAt > completeEveryMs;
+      const knownBefore = complete ? await listPresentSessions(db, serverId) : [];
+      const atWork = new Set((await listActiveSessions(db, serverId)).map((session) => session.opencodeId));
+      // Events keep these up to date for as long as the stream holds.
+      const followed = (id: string) => !first && (touched.has(id) || atWork.has(id));
+
+      touched.clear();
+      const listed = await adapter.listSessions(complete ? undefined : newestUpdate - overlapMs);
+      const { outdated, changedAny } = await storeSessions(
+        link,
+        serverId,
+        listed.filter(({ id }) => !followed(id)),
+      );
+      if (changedAny) link.announce("sessions");
+      for (const { updatedAt } of listed)
+        newestUpdate = Math.max(newestUpdate, Math.min(updatedAt, Date.now()));
+      if (complete) {
+        await markMissing(knownBefore, listed);
+        completeAt = Date.now();
+        total = listed.length;
+      }
+
+      // A turn that was under way when we lost contact can have moved on without changing its fingerprint.
+      if (first) for (const opencodeId of atWork) queue.addChanged(opencodeId, { whole: true });
+      return [...new Set(queue.addOutdated(outdated).map(({ directory }) => directory))];
+    },
+  };
+}

@@ -1,0 +1,87 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { RemoteSession } from "../opencode/adapter";
+import type { TranscriptJob } from "./read-transcript";
+
+const backlogReaders = 4;
+// A model call ends in a burst of events, and one read serves them all.
+const burstMs = 15;
+const retryUnreadableMs = 5 * 60_000;
+
+export type TranscriptQueue = ReturnType<typeof createTranscriptQueue>;
+
+/**
+ * Decides which transcript to read next. One that an event names is read at once, beside the backlog,
+ * and no session is read twice at the same time.
+ */
+export function createTranscriptQueue(
+  read: (job: TranscriptJob) => Promise<boolean>,
+  onError: (error: unknown) => void,
+) {
+  const backlog = new Map<string, RemoteSession>();
+  const urgent = new Map<string, TranscriptJob>();
+  const reading = new Map<string, Promise<void>>();
+  const unreadable = new Map<string, { fingerprint: string | undefined; retryAt: number }>();
+  let backlogReads = 0;
+  let running = false;
+
+  function begin(job: TranscriptJob): void {
+    const { opencodeId, listed } = job;
+    backlog.delete(opencodeId);
+    urgent.delete(opencodeId);
+    if (listed) backlogReads++;
+    const done = (listed ? read(job) : read(job).finally(() => sleep(burstMs)))
+      .then((readable) => {
+        const failure = { fingerprint: listed?.fingerprint, retryAt: Date.now() + retryUnreadableMs };
+        if (readable) unreadable.delete(opencodeId);
+        else unreadable.set(opencodeId, failure);
+      }, onError)
+      .finally(() => {
+        if (listed) backlogReads--;
+        reading.delete(opencodeId);
+        pump();
+      });
+    reading.set(opencodeId, done);
+  }
+
+  function pump(): void {
+    if (!running) return;
+    for (const [opencodeId, job] of urgent) {
+      if (!reading.has(opencodeId)) begin({ ...job, whole: job.whole || backlog.has(opencodeId) });
+    }
+    for (const [opencodeId, listed] of backlog) {
+      if (backlogReads >= backlogReaders) break;
+      if (!reading.has(opencodeId)) begin({ opencodeId, whole: true, changedMessages: new Set(), listed });
+    }
+  }
+
+  return {
+    /** Until then jobs only collect: the first listing says which sessions changed while we were away. */
+    start(): void {
+      running = true;
+      pump();
+    },
+    async stop(): Promise<void> {
+      running = false;
+      await Promise.all(reading.values());
+    },
+    /** Takes them newest first, and returns those that it accepted. */
+    addOutdated(sessions: RemoteSession[]): RemoteSession[] {
+      const accepted = sessions.filter(({ id, fingerprint }) => {
+        const failure = unreadable.get(id);
+        return !failure || failure.fingerprint !== fingerprint || failure.retryAt < Date.now();
+      });
+      for (const session of accepted.sort((a, b) => b.updatedAt - a.updatedAt))
+        backlog.set(session.id, session);
+      pump();
+      return accepted;
+    },
+    addChanged(opencodeId: string, change: { messageId?: string; whole?: boolean }): void {
+      const job = urgent.get(opencodeId) ?? { opencodeId, whole: false, changedMessages: new Set() };
+      job.whole ||= change.whole ?? false;
+      if (change.messageId) job.changedMessages.add(change.messageId);
+      urgent.set(opencodeId, job);
+      pump();
+    },
+    progress: () => ({ remaining: backlog.size + backlogReads, unreadable: unreadable.size }),
+  };
+}
