@@ -75,5 +75,11 @@ export const messagesQuerySchema = pageQuery(40).extend({
 });
 export type MessagesQuery = z.output<typeof messagesQuerySchema>;
 
-export const messagePageSchema = pageOf(messageSchema).extend({ revision: z.number(), revertedFrom: z.string().nullable().describe("Marks an undo that can still be redone; when it changes, so does `reverted`") });
+export const messagePageSchema = pageOf(messageSchema).extend({
+  revision: z.number(),
+  revertedFrom: z
+    .string()
+    .nullable()
+    .describe("Marks an undo that can still be redone; when it changes, so does `reverted`"),
+});
 export type MessagePage = z.infer<typeof messagePageSchema>;

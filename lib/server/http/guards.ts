@@ -22,3 +22,9 @@ export function checkOrigin(settings: Settings, headers: Headers): void {
   if (origin === new URL(settings.url).origin || URL.parse(origin)?.host === headers.get("host")) return;
   throw new AppError("forbidden", "This request came from another site.");
 }
+
+/** Where to go after signing in. A link must not be able to send people on to another site. */
+export function pathOnThisSite(target: string): string {
+  const url = URL.parse(target, "http://here");
+  return url?.host === "here" && !url.pathname.startsWith("//") ? url.pathname + url.search : "/";
+}

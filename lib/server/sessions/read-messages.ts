@@ -70,7 +70,7 @@ export async function listMessages(
     nextCursor,
     // Read before the messages, so a change in between is fetched twice rather than never.
     revision: session.revision,
-revertedFrom: session.revertedFrom,
+    revertedFrom: session.revertedFrom,
   };
 }
 

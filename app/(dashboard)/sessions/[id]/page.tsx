@@ -1,0 +1,34 @@
+import { notFound } from "next/navigation";
+import { cache } from "react";
+import { SessionPage } from "@/components/sessions/session-page";
+import { messagesQuerySchema } from "@/lib/contracts/transcript";
+import { sessionQuery } from "@/lib/queries/options";
+import { transcriptQuery } from "@/lib/queries/transcript";
+import { listMessages } from "@/lib/server/sessions/read-messages";
+import { getSession } from "@/lib/server/sessions/read-sessions";
+import { orUndefined, Prefetched, pageContext, prefetch } from "../../../page-context";
+
+interface Props {
+  params: Promise<{ id: string }>;
+}
+
+const findSession = cache(async (id: string) => orUndefined(getSession(await pageContext(), id)));
+
+export async function generateMetadata({ params }: Props) {
+  return { title: (await findSession((await params).id))?.title };
+}
+
+export default async function Page({ params }: Props) {
+  const { id } = await params;
+  const context = await pageContext();
+  const session = (await findSession(id)) ?? notFound();
+  const queries = [
+    prefetch(sessionQuery(id), async () => session),
+    prefetch(transcriptQuery(id), () => listMessages(context, id, messagesQuerySchema.parse({}))),
+  ];
+  return (
+    <Prefetched queries={queries}>
+      <SessionPage key={id} id={id} />
+    </Prefetched>
+  );
+}

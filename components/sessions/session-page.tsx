@@ -1,0 +1,105 @@
+"use client";
+
+import { useQuery } from "@tanstack/react-query";
+import { ChevronRight } from "lucide-react";
+import Link from "next/link";
+import { RequestCards } from "@/components/inbox/request-cards";
+import { Transcript } from "@/components/transcript/transcript";
+import { Facts, Status, Tag } from "@/components/ui/badge";
+import { Ago } from "@/components/ui/clock";
+import { Loaded, Notice } from "@/components/ui/states";
+import { sessionsUrl } from "@/lib/contracts/filters";
+import { formatCost } from "@/lib/contracts/format";
+import type { SessionDetail } from "@/lib/contracts/sessions";
+import { useWatchSession } from "@/lib/queries/live";
+import { inboxQuery, sessionQuery } from "@/lib/queries/options";
+import { SessionStatus } from "./session-state";
+
+function SessionHeader({ session }: { session: SessionDetail }) {
+  const { cost, costWithSubagents } = session;
+  const trail = [
+    { href: "/sessions", title: "Sessions" },
+    ...session.ancestors.map(({ id, title }) => ({ href: `/sessions/${id}`, title })),
+  ];
+  const facts = [
+    <Link
+      key="project"
+      href={sessionsUrl({ project: session.projectId })}
+      title={session.directory}
+      className="hover:text-ink"
+    >
+      {session.projectName}
+    </Link>,
+    session.serverName,
+    session.model,
+    costWithSubagents > cost
+      ? `${formatCost(cost)} own, ${formatCost(costWithSubagents)} with subagents`
+      : formatCost(cost),
+    <span key="age">
+      started <Ago at={session.createdAt} />
+    </span>,
+  ];
+  return (
+    <header className="shrink-0 border-b px-4 py-2.5 sm:px-6">
+      <div className="flex items-center gap-1.5">
+        {trail.map(({ href, title }) => (
+          <Link
+            key={href}
+            href={href}
+            className="flex min-w-0 max-w-48 items-center gap-1.5 text-muted first:shrink-0 hover:text-ink"
+          >
+            <span className="truncate">{title}</span>
+            <ChevronRight className="size-3.5 shrink-0" />
+          </Link>
+        ))}
+        <h1 className="mr-auto truncate pr-2 font-semibold text-base">{session.title}</h1>
+        {session.archived && <Tag>Archived</Tag>}
+        <SessionStatus session={session} />
+      </div>
+      <Facts items={facts} />
+    </header>
+  );
+}
+
+/** What follows the last message: what the session waits for, and anything that makes the transcript incomplete. */
+function SessionFooter({ session }: { session: SessionDetail }) {
+  const pending = useQuery(inboxQuery()).data?.items ?? [];
+  const { state, stale, problem, retry } = session;
+  return (
+    <div className="space-y-3">
+      <RequestCards
+        pending={pending.filter(({ sessionPath }) => sessionPath.some(({ id }) => id === session.id))}
+        inSession
+      />
+      {problem && <Notice tone="bad">This transcript cannot be read. {problem}</Notice>}
+      {retry !== null && <Notice tone="warn">The provider failed, and opencode is retrying. {retry}</Notice>}
+      {state === "gone" && (
+        <Notice tone="info">Its server no longer has this session. This is the archived copy.</Notice>
+      )}
+      {stale && (
+        <Notice tone="warn">
+          Not in contact with {session.serverName}. This is the archived copy, and may be out of date.
+        </Notice>
+      )}
+      {state === "running" && !stale && (
+        <p className="text-muted">
+          <Status tone="busy">Working…</Status>
+        </p>
+      )}
+    </div>
+  );
+}
+
+function SessionView({ session }: { session: SessionDetail }) {
+  useWatchSession(session.rootId);
+  return (
+    <>
+      <SessionHeader session={session} />
+      <Transcript session={session} footer={<SessionFooter session={session} />} />
+    </>
+  );
+}
+
+export function SessionPage({ id }: { id: string }) {
+  return <Loaded query={useQuery(sessionQuery(id))}>{(session) => <SessionView session={session} />}</Loaded>;
+}

@@ -1,0 +1,97 @@
+"use client";
+
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import { MessagesSquare, SearchX } from "lucide-react";
+import { useQueryStates } from "nuqs";
+import { useRef } from "react";
+import { ServersDownNotice, SyncProgress, useServers } from "@/components/servers/server-status";
+import { Button, ButtonLink } from "@/components/ui/button";
+import { PageHeader } from "@/components/ui/page";
+import { EmptyState, Loaded } from "@/components/ui/states";
+import { sessionFilters } from "@/lib/contracts/filters";
+import { sessionsQuery } from "@/lib/queries/options";
+import { SessionFilterBar } from "./session-filter-bar";
+import { SessionList } from "./session-list";
+
+function NoSessions({ onClear }: { onClear: (() => void) | undefined }) {
+  if (onClear) {
+    return (
+      <EmptyState
+        icon={SearchX}
+        title="No session matches"
+        action={<Button onClick={onClear}>Clear filters</Button>}
+      >
+        Try fewer filters, or another part of the title.
+      </EmptyState>
+    );
+  }
+  return (
+    <EmptyState
+      icon={MessagesSquare}
+      title="No sessions yet"
+      action={<ButtonLink href="/settings">See servers</ButtonLink>}
+    >
+      Sessions appear here as soon as an agent starts on one of your servers.
+    </EmptyState>
+  );
+}
+
+export function SessionsPage() {
+  const [filters, setFilters] = useQueryStates(sessionFilters);
+  const query = useQuery({ ...sessionsQuery(filters), placeholderData: keepPreviousData });
+  const { sort: _sort, ...narrowing } = filters;
+  const { cursor } = filters;
+  // A cursor only leads forward, so the way back is remembered. After a reload it leads to the first page.
+  const pageBefore = useRef(new Map<string | null, string | null>());
+  const turnTo = (page: string | null) => setFilters({ cursor: page }, { history: "push" });
+
+  function nextPage(next: string | null): void {
+    pageBefore.current.set(next, cursor);
+    turnTo(next);
+  }
+
+  return (
+    <>
+      <PageHeader title="Sessions" />
+      <SessionFilterBar filters={filters} onChange={(change) => setFilters({ ...change, cursor: null })} />
+      <div className="space-y-2 border-b px-4 py-2 empty:hidden sm:px-6">
+        <ServersDownNotice consequence="some sessions may be missing or out of date" />
+        {useServers().map((server) => (
+          <SyncProgress key={server.id} server={server} />
+        ))}
+      </div>
+      <div
+        key={cursor}
+        aria-busy={query.isPlaceholderData}
+        className="relative min-h-0 flex-1 overflow-y-auto"
+      >
+        <Loaded query={query}>
+          {({ items, nextCursor }) =>
+            items.length === 0 ? (
+              <NoSessions
+                onClear={Object.values(narrowing).some(Boolean) ? () => setFilters(null) : undefined}
+              />
+            ) : (
+              <>
+                <SessionList sessions={items} withHeadings />
+                {(cursor || nextCursor) && (
+                  <nav aria-label="Pages" className="flex justify-end gap-2 border-t px-4 py-3 sm:px-6">
+                    <Button disabled={!cursor} onClick={() => turnTo(pageBefore.current.get(cursor) ?? null)}>
+                      {cursor && !pageBefore.current.has(cursor) ? "First page" : "Previous"}
+                    </Button>
+                    <Button
+                      disabled={!nextCursor || query.isPlaceholderData}
+                      onClick={() => nextPage(nextCursor)}
+                    >
+                      Next
+                    </Button>
+                  </nav>
+                )}
+              </>
+            )
+          }
+        </Loaded>
+      </div>
+    </>
+  );
+}

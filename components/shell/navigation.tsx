@@ -1,0 +1,79 @@
+import { useQuery } from "@tanstack/react-query";
+import { Keyboard, Search } from "lucide-react";
+import Link from "next/link";
+import { usePathname } from "next/navigation";
+import { Key } from "@/components/ui/badge";
+import { Logo } from "@/components/ui/logo";
+import { useActor } from "@/lib/queries/actor";
+import { inboxQuery } from "@/lib/queries/options";
+import { destinations } from "./destinations";
+import type { Overlay } from "./shortcuts";
+
+function InboxCount() {
+  const total = useQuery(inboxQuery()).data?.total;
+  if (!total) return null;
+  return (
+    <span className="min-w-[18px] rounded-full bg-accent-solid px-1.5 text-center text-[11px] text-on-accent tabular-nums leading-[18px] max-md:absolute max-md:top-1 max-md:left-[calc(50%+4px)] md:ml-auto">
+      {total}
+      <span className="sr-only"> waiting</span>
+    </span>
+  );
+}
+
+/** A sidebar, and on a phone a bottom bar. */
+export function Navigation({ onOpen }: { onOpen(overlay: Overlay): void }) {
+  const section = `/${usePathname().split("/")[1]}`;
+  const { name } = useActor();
+  return (
+    <nav
+      aria-label="Main"
+      className="flex shrink-0 flex-col max-md:border-t max-md:pb-[env(safe-area-inset-bottom)] md:w-56 md:gap-3 md:p-3"
+    >
+      <p className="flex h-10 items-center gap-2 px-2 font-semibold text-base max-md:hidden">
+        <Logo size={20} />
+        Wheelhouse
+      </p>
+      <button
+        type="button"
+        onClick={() => onOpen("palette")}
+        className="flex h-8 items-center gap-2 rounded-md border bg-surface pr-1.5 pl-2 text-muted shadow-xs hover:text-ink max-md:hidden"
+      >
+        <Search className="size-4" />
+        <span className="mr-auto">Go to…</span>
+        <Key>Ctrl K</Key>
+      </button>
+      <ul className="flex md:flex-col md:gap-px">
+        {destinations.map(({ href, label, icon: Icon }) => (
+          <li key={href} className="flex-1">
+            <Link
+              href={href}
+              aria-current={href === section ? "page" : undefined}
+              className="relative flex items-center font-medium text-muted hover:text-ink aria-[current]:text-ink max-md:h-14 max-md:flex-col max-md:justify-center max-md:gap-0.5 max-md:text-[11px] md:h-8 md:gap-2 md:rounded-md md:px-2 md:aria-[current]:bg-hover"
+            >
+              <Icon className="size-5 md:size-4" />
+              {label}
+              {href === "/inbox" && <InboxCount />}
+            </Link>
+          </li>
+        ))}
+      </ul>
+      <div className="mt-auto flex items-center gap-2 pl-2 max-md:hidden">
+        <span
+          aria-hidden
+          className="grid size-5 shrink-0 place-items-center rounded-full bg-hover font-medium text-[11px] uppercase"
+        >
+          {[...name][0]}
+        </span>
+        <span className="mr-auto truncate">{name}</span>
+        <button
+          type="button"
+          aria-label="Keyboard shortcuts"
+          onClick={() => onOpen("keys")}
+          className="rounded-md p-2 text-muted hover:bg-hover"
+        >
+          <Keyboard className="size-4" />
+        </button>
+      </div>
+    </nav>
+  );
+}

@@ -1,0 +1,70 @@
+import { useRouter } from "next/navigation";
+import { useEffect } from "react";
+import { Key } from "@/components/ui/badge";
+import { Button } from "@/components/ui/button";
+import { Dialog } from "@/components/ui/dialog";
+import { moveInList } from "@/components/ui/keys";
+import { destinations } from "./destinations";
+
+export type Overlay = "palette" | "keys";
+
+export function useShortcuts(open: (overlay: Overlay) => void): void {
+  const router = useRouter();
+  useEffect(() => {
+    let previousKey = "";
+    const plainKeys: Record<string, () => void> = {
+      j: () => moveInList(1),
+      k: () => moveInList(-1),
+      "/": () => document.querySelector<HTMLElement>("input[type=search]")?.focus(),
+      "?": () => open("keys"),
+    };
+
+    function actionFor({ key, ctrlKey, metaKey, altKey, target }: KeyboardEvent): (() => void) | undefined {
+      if (ctrlKey || metaKey) return key === "k" ? () => open("palette") : undefined;
+      if (altKey || (target as Element).closest("input, textarea, select, dialog")) return undefined;
+      const destination = previousKey === "g" && destinations.find((each) => each.key === key);
+      previousKey = key;
+      return destination ? () => router.push(destination.href) : plainKeys[key];
+    }
+
+    function onKeyDown(event: KeyboardEvent): void {
+      const action = actionFor(event);
+      if (!action) return;
+      event.preventDefault();
+      action();
+    }
+    document.addEventListener("keydown", onKeyDown);
+    return () => document.removeEventListener("keydown", onKeyDown);
+  }, [open, router]);
+}
+
+const shortcuts: [string, string[]][] = [
+  ["Go anywhere", ["Ctrl or ⌘", "K"]],
+  ["Next in a list", ["j"]],
+  ["Previous in a list", ["k"]],
+  ["Filter", ["/"]],
+  ...destinations.map(({ label, key }): [string, string[]] => [`Go to ${label}`, ["g", key]]),
+  ["Show this list", ["?"]],
+];
+
+export function ShortcutList({ onClose }: { onClose(): void }) {
+  return (
+    <Dialog title="Keyboard shortcuts" onClose={onClose}>
+      <dl className="space-y-2">
+        {shortcuts.map(([label, keys]) => (
+          <div key={label} className="flex items-center justify-between">
+            <dt>{label}</dt>
+            <dd className="flex gap-1">
+              {keys.map((key) => (
+                <Key key={key}>{key}</Key>
+              ))}
+            </dd>
+          </div>
+        ))}
+      </dl>
+      <Button className="mt-5 w-full" onClick={onClose}>
+        Close
+      </Button>
+    </Dialog>
+  );
+}

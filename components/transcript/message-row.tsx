@@ -1,0 +1,86 @@
+import clsx from "clsx";
+import { Undo2 } from "lucide-react";
+import { memo, type ReactNode } from "react";
+import { Facts } from "@/components/ui/badge";
+import { Ago } from "@/components/ui/clock";
+import { Notice } from "@/components/ui/states";
+import { formatCompact, formatCost, shortModel, totalTokens } from "@/lib/contracts/format";
+import type { Message, Part } from "@/lib/contracts/transcript";
+import { Attachment, Note, Prose } from "./parts";
+import { ToolCall } from "./tool-call";
+import type { PartProps } from "./whole-part";
+
+/** Drops messages with nothing to show, such as 2.x's end-of-turn marker repeating the error before it. */
+export function withContent(messages: Message[]): Message[] {
+  return messages.filter(({ role, parts, error, stopped }, index) => {
+    const repeatsError = role === "system" && error === messages[index - 1]?.error;
+    return parts.length > 0 || stopped || (error && !repeatsError);
+  });
+}
+
+interface MessageRowProps extends Omit<PartProps, "part"> {
+  /** The session is running, so an unfinished call may yet finish. */
+  atWork: boolean;
+  startsRevert: boolean;
+  renderSubagent(sessionId: string): ReactNode;
+}
+
+function CallFacts({ message: { agent, model, tokens, cost, createdAt } }: { message: Message }) {
+  const usage =
+    tokens && totalTokens(tokens) > 0
+      ? [`${formatCompact(totalTokens(tokens))} tokens`, formatCost(cost ?? 0)]
+      : [];
+  return (
+    <Facts
+      className="block pb-1"
+      items={[agent, model && shortModel(model), ...usage, <Ago key="age" at={createdAt} />]}
+    />
+  );
+}
+
+export const MessageRow = memo(function MessageRow({
+  session,
+  message,
+  startsRevert,
+  ...tool
+}: MessageRowProps) {
+  const { role, parts, error, stopped, reverted, finished } = message;
+  const isPrompt = role === "user" && parts.some(({ type }) => type !== "note");
+  const endsTurn = role === "assistant" && finished && !parts.some(({ type }) => type === "tool");
+
+  function renderPart(part: Part): ReactNode {
+    const props = { session, message };
+    if (part.type === "tool") return <ToolCall key={part.id} {...props} {...tool} part={part} />;
+    if (part.type === "note") return <Note key={part.id} {...props} part={part} />;
+    if (part.type === "file") return <Attachment key={part.id} {...props} part={part} />;
+    return <Prose key={part.id} {...props} part={part} />;
+  }
+
+  return (
+    <article
+      data-message={message.position}
+      className={clsx("flow-root", reverted && "border-line-strong border-l-2 border-dashed pl-3 text-muted")}
+    >
+      {startsRevert && (
+        <p className="flex items-center gap-1.5 pt-3 font-medium text-xs">
+          <Undo2 className="size-3.5" />
+          Reverted: the agent no longer sees this
+        </p>
+      )}
+      {isPrompt ? (
+        <div className="mt-4 mb-2.5 rounded-lg border bg-sunken px-3.5 pt-2 pb-1.5">
+          <Facts items={["Prompt", <Ago key="age" at={message.createdAt} />]} />
+          {parts.map(renderPart)}
+        </div>
+      ) : (
+        parts.map(renderPart)
+      )}
+      {(error || stopped) && (
+        <div className="py-1.5">
+          <Notice tone={error ? "bad" : "info"}>{error ?? "Stopped before it finished."}</Notice>
+        </div>
+      )}
+      {endsTurn && <CallFacts message={message} />}
+    </article>
+  );
+});

@@ -1,0 +1,54 @@
+import { useEffect, useRef, useState } from "react";
+
+const nearEndPx = 24;
+
+/** Keeps the end in view as content grows, until the reader scrolls up or opens something. */
+export function useFollowEnd() {
+  const scroller = useRef<HTMLDivElement>(null);
+  const content = useRef<HTMLDivElement>(null);
+  const following = useRef(true);
+  const [awayFromEnd, setAwayFromEnd] = useState(false);
+
+  useEffect(() => {
+    const element = scroller.current;
+    if (!element || !content.current) return;
+    const distance = () => element.scrollHeight - element.scrollTop - element.clientHeight;
+    let lastTop = element.scrollTop;
+
+    const onScroll = () => {
+      if (distance() < nearEndPx) following.current = true;
+      else if (element.scrollTop < lastTop) following.current = false;
+      lastTop = element.scrollTop;
+      setAwayFromEnd(!following.current && distance() >= nearEndPx);
+    };
+    const observer = new ResizeObserver(() => {
+      // A scroll that has not yet been reported counts too, or a steady stream would pull the reader back.
+      if (
+        following.current &&
+        element.scrollTop >= Math.min(lastTop, element.scrollHeight - element.clientHeight) - 1
+      ) {
+        element.scrollTop = element.scrollHeight;
+      }
+      onScroll();
+    });
+    const onClick = ({ target }: MouseEvent) => {
+      if ((target as Element).closest("article[data-message] button")) following.current = false;
+    };
+
+    observer.observe(content.current);
+    const listening = new AbortController();
+    element.addEventListener("scroll", onScroll, listening);
+    element.addEventListener("click", onClick, listening);
+    return () => {
+      observer.disconnect();
+      listening.abort();
+    };
+  }, []);
+
+  function jumpToEnd(): void {
+    following.current = true;
+    scroller.current?.scrollTo({ top: scroller.current.scrollHeight });
+  }
+
+  return { scroller, content, awayFromEnd, jumpToEnd };
+}

@@ -1,0 +1,52 @@
+import { useQuery } from "@tanstack/react-query";
+import type { ReactNode } from "react";
+import { Button } from "@/components/ui/button";
+import { FormError } from "@/components/ui/form";
+import type { SessionDetail } from "@/lib/contracts/sessions";
+import type { Message, Part } from "@/lib/contracts/transcript";
+import { wholeMessageQuery } from "@/lib/queries/options";
+import { useChoice } from "./fold";
+
+export interface PartProps<Kind extends Part = Part> {
+  session: Pick<SessionDetail, "id" | "directory" | "subagents">;
+  message: Message;
+  part: Kind;
+}
+
+export const keyOfPart = ({ message, part }: PartProps) => `${message.id} ${part.id}`;
+
+/** Shows a part as the page brought it, and fetches the rest of a large one when asked. */
+export function WholePart<Kind extends Part>({
+  children,
+  ...props
+}: PartProps<Kind> & { children(part: Kind): ReactNode }) {
+  const { session, message, part } = props;
+  const [wanted, setWanted] = useChoice(`${keyOfPart(props)} whole`, false);
+  const options = wholeMessageQuery(session.id, message.id);
+  // A call that has moved on since is fetched again.
+  const stage = "status" in part ? part.status : String(message.finished);
+  const query = useQuery({
+    ...options,
+    queryKey: [...options.queryKey, stage],
+    enabled: wanted && Boolean(part.clipped),
+  });
+  const whole = wanted ? (query.data?.parts.find(({ id }) => id === part.id) as Kind | undefined) : undefined;
+
+  return (
+    <>
+      {children(whole ?? part)}
+      {part.clipped && !whole && (
+        <div className="mt-1.5 flex items-center gap-3 text-xs">
+          <Button busy={query.isFetching} onClick={() => (wanted ? query.refetch() : setWanted(true))}>
+            Show all
+          </Button>
+          {query.error ? (
+            <FormError error={query.error} />
+          ) : (
+            <span className="text-muted">Only the start is shown.</span>
+          )}
+        </div>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,68 @@
+import clsx from "clsx";
+import Link from "next/link";
+import type { ReactNode } from "react";
+
+export function PageHeader({ title, children }: { title: string; children?: ReactNode }) {
+  return (
+    <header className="flex min-h-12 shrink-0 flex-wrap items-center gap-x-3 gap-y-2 border-b px-4 py-1.5 sm:px-6">
+      <h1 className="mr-auto font-semibold text-base">{title}</h1>
+      {children}
+    </header>
+  );
+}
+
+export function PageBody({ narrow, children }: { narrow?: boolean; children: ReactNode }) {
+  return (
+    <div className="relative min-h-0 flex-1 overflow-y-auto">
+      <div className={clsx("mx-auto space-y-5 p-4 sm:p-6", narrow ? "max-w-3xl" : "max-w-6xl")}>
+        {children}
+      </div>
+    </div>
+  );
+}
+
+export function Card({
+  title,
+  action,
+  children,
+}: {
+  title: string;
+  action?: ReactNode;
+  children: ReactNode;
+}) {
+  return (
+    <section aria-label={title} className="min-w-0 overflow-hidden rounded-lg border">
+      <div className="flex min-h-11 flex-wrap items-center justify-between gap-2 border-b px-4 py-1.5">
+        <h2 className="font-medium">{title}</h2>
+        {action}
+      </div>
+      {children}
+    </section>
+  );
+}
+
+export function CardLink({ href, children }: { href: string; children: ReactNode }) {
+  return (
+    <Link href={href} className="text-muted text-xs hover:text-ink">
+      {children}
+    </Link>
+  );
+}
+
+export function CardNote({ children }: { children: ReactNode }) {
+  return <p className="px-4 py-6 text-center text-muted">{children}</p>;
+}
+
+export function Figures({ items }: { items: { label: string; value: string; note: string }[] }) {
+  return (
+    <dl className="grid grid-cols-2 gap-px overflow-hidden rounded-lg border bg-line lg:grid-cols-4">
+      {items.map(({ label, value, note }) => (
+        <div key={label} className="bg-surface px-4 py-3.5">
+          <dt className="text-muted">{label}</dt>
+          <dd className="mt-1 font-semibold text-2xl tabular-nums tracking-tight">{value}</dd>
+          <dd className="mt-0.5 text-muted text-xs">{note}</dd>
+        </div>
+      ))}
+    </dl>
+  );
+}

@@ -1,0 +1,48 @@
+import {
+  createLoader,
+  createSerializer,
+  type inferParserType,
+  parseAsString,
+  parseAsStringLiteral,
+} from "nuqs/server";
+import { addDays } from "./days";
+import { sessionSorts, sessionStates } from "./session-states";
+
+// What each page keeps in its URL. The server reads the same parsers to prefetch.
+
+export const sessionFilters = {
+  title: parseAsString,
+  state: parseAsStringLiteral(sessionStates),
+  project: parseAsString,
+  server: parseAsString,
+  model: parseAsString,
+  sort: parseAsStringLiteral(sessionSorts).withDefault("updated"),
+  cursor: parseAsString,
+};
+export type SessionFilters = inferParserType<typeof sessionFilters>;
+export const loadSessionFilters = createLoader(sessionFilters);
+export const sessionsUrl = (filters: Partial<SessionFilters>) =>
+  createSerializer(sessionFilters)("/sessions", filters);
+
+export const statsRanges = ["1", "7", "30", "90", "all"] as const;
+export const statsGroupings = ["day", "model", "project", "tool"] as const;
+export type StatsGrouping = (typeof statsGroupings)[number];
+
+export const statsFilters = {
+  days: parseAsStringLiteral(statsRanges).withDefault("30"),
+  metric: parseAsStringLiteral(["cost", "tokens"]).withDefault("cost"),
+  by: parseAsStringLiteral(statsGroupings).withDefault("model"),
+};
+export type StatsFilters = inferParserType<typeof statsFilters>;
+export const loadStatsFilters = createLoader(statsFilters);
+
+export interface StatsPeriod {
+  from?: string;
+  to?: string;
+  tz: string;
+}
+
+/** The last so many days, today included. */
+export function statsPeriod(days: StatsFilters["days"], today: string, tz: string): StatsPeriod {
+  return days === "all" ? { tz } : { from: addDays(today, 1 - Number(days)), to: today, tz };
+}

@@ -1,0 +1,6 @@
+import { createContext, useContext } from "react";
+import type { Actor } from "@/lib/contracts/roles";
+
+export const ActorContext = createContext<Actor>({ id: "", name: "", role: "viewer" });
+
+export const useActor = () => useContext(ActorContext);

@@ -1,0 +1,30 @@
+import { queryOptions } from "@tanstack/react-query";
+import type { Answer } from "@/lib/contracts/endpoints";
+import type { SessionFilters, StatsGrouping, StatsPeriod } from "@/lib/contracts/filters";
+import { api, withQuery } from "./api";
+
+// A key begins with the live event that outdates it.
+
+function get<Data>(topic: "servers" | "sessions" | "requests" | "usage" | "fixed", path: string) {
+  return queryOptions({ queryKey: [topic, path], queryFn: () => api<Data>(path) });
+}
+
+export const serversQuery = () => get<Answer<"listServers">>("servers", "/servers");
+export const projectsQuery = () => get<Answer<"listProjects">>("servers", "/projects");
+export const inboxQuery = () => get<Answer<"listInbox">>("requests", "/inbox");
+/** For one that has ended, which is final. */
+export const requestQuery = (id: string) => get<Answer<"getRequest">>("fixed", `/inbox/${id}`);
+export const sessionQuery = (id: string) => get<Answer<"getSession">>("sessions", `/sessions/${id}`);
+
+export function sessionsQuery(filters: Partial<SessionFilters> & { limit?: number }) {
+  const { title, state, project, server, model, sort, cursor, limit } = filters;
+  const query = { title: title || null, state, project, server, model, sort, cursor, limit };
+  return get<Answer<"listSessions">>("sessions", withQuery("/sessions", query));
+}
+
+export const statsQuery = (by: StatsGrouping, { from, to, tz }: StatsPeriod) =>
+  get<Answer<"stats">>("usage", withQuery("/stats", { by, from, to, tz }));
+
+/** Large, so it is fetched when asked for and not again with every change around it. */
+export const wholeMessageQuery = (sessionId: string, messageId: string) =>
+  get<Answer<"getMessage">>("fixed", `/sessions/${sessionId}/messages/${messageId}`);

@@ -1,0 +1,22 @@
+import { QueryCache, QueryClient } from "@tanstack/react-query";
+import { isAppError } from "@/lib/contracts/errors";
+import { withQuery } from "./api";
+
+export const signInUrl = (next: string) => withQuery("/sign-in", { next: next === "/" ? null : next });
+
+export function createQueryClient(): QueryClient {
+  return new QueryClient({
+    queryCache: new QueryCache({
+      onError(error) {
+        if (isAppError(error, "unauthenticated"))
+          location.assign(signInUrl(location.pathname + location.search));
+      },
+    }),
+    defaultOptions: {
+      // Live events say what is outdated, and the stream's own retries refetch after a failure.
+      queries: { staleTime: 60_000, retry: false, refetchOnWindowFocus: "always", networkMode: "always" },
+      // An approval made offline must fail now, not wait and be sent later.
+      mutations: { networkMode: "always" },
+    },
+  });
+}
