@@ -31,9 +31,8 @@ export function DayChart({ rows, from, to, metric }: DayChartProps) {
   const byDay = new Map(rows.map((row) => [row.key, row]));
   const days = daysUpTo(from ?? rows[0]?.key ?? to, to);
   const top = roundUp(Math.max(...rows.map(metric.of), 0) || 1);
-  const ticks = [
-    ...new Set([0, 1, 2, 3, 4].map((step) => days[Math.round((step * (days.length - 1)) / 4)] ?? to)),
-  ];
+  const labelEvery = Math.ceil(days.length / 5);
+  const isLabelled = (index: number) => index % labelEvery === Math.floor(labelEvery / 2);
 
   return (
     <div
@@ -82,15 +81,10 @@ export function DayChart({ rows, from, to, metric }: DayChartProps) {
           );
         })}
       </div>
-      <div
-        className={clsx(
-          "col-start-2 flex whitespace-nowrap",
-          days.length > 1 ? "justify-between" : "justify-center",
-        )}
-      >
-        {ticks.map((day) => (
-          <span key={day} className="max-sm:even:invisible">
-            {formatDay(day)}
+      <div className="col-start-2 flex whitespace-nowrap">
+        {days.map((day, index) => (
+          <span key={day} className="flex min-w-0 flex-1 justify-center">
+            {isLabelled(index) && formatDay(day)}
           </span>
         ))}
       </div>

@@ -22,26 +22,29 @@ interface MessageRowProps extends Omit<PartProps, "part"> {
   /** The session is running, so an unfinished call may yet finish. */
   atWork: boolean;
   startsRevert: boolean;
+  /** Of the turn so far, without its subagents. */
+  turnCost: number | undefined;
   renderSubagent(sessionId: string): ReactNode;
 }
 
-function CallFacts({ message: { agent, model, tokens, cost, createdAt } }: { message: Message }) {
-  const usage =
-    tokens && totalTokens(tokens) > 0
-      ? [`${formatCompact(totalTokens(tokens))} tokens`, formatCost(cost ?? 0)]
-      : [];
-  return (
-    <Facts
-      className="block pb-1"
-      items={[agent, model && shortModel(model), ...usage, <Ago key="age" at={createdAt} />]}
-    />
-  );
+function TurnFacts({ message, turnCost }: Pick<MessageRowProps, "message" | "turnCost">) {
+  const { agent, model, tokens, createdAt } = message;
+  const inContext = tokens && totalTokens(tokens);
+  const facts = [
+    agent,
+    model && shortModel(model),
+    inContext && `${formatCompact(inContext)} tokens in context`,
+    turnCost && `${formatCost(turnCost)} for this turn`,
+    <Ago key="age" at={createdAt} />,
+  ];
+  return <Facts className="block pb-1" items={facts} />;
 }
 
 export const MessageRow = memo(function MessageRow({
   session,
   message,
   startsRevert,
+  turnCost,
   ...tool
 }: MessageRowProps) {
   const { role, parts, error, stopped, reverted, finished } = message;
@@ -80,7 +83,7 @@ export const MessageRow = memo(function MessageRow({
           <Notice tone={error ? "bad" : "info"}>{error ?? "Stopped before it finished."}</Notice>
         </div>
       )}
-      {endsTurn && <CallFacts message={message} />}
+      {endsTurn && <TurnFacts message={message} turnCost={turnCost} />}
     </article>
   );
 });

@@ -15,15 +15,15 @@ export function useTranscript(detail: SessionDetail) {
   const session = useMemo(() => ({ id, directory, subagents }), [id, directory, subagents]);
   const items = query.data?.items;
 
-  const rows = useMemo(
-    () =>
-      withContent(items ?? []).map((message, index, messages) => ({
-        session,
-        message,
-        atWork: atWork && !message.finished,
-        startsRevert: message.reverted && !messages[index - 1]?.reverted,
-      })),
-    [items, session, atWork],
-  );
+  const rows = useMemo(() => {
+    // Unknown until the turn's prompt has been loaded.
+    let turnCost: number | undefined;
+    return withContent(items ?? []).map((message, index, messages) => {
+      if (message.role === "user") turnCost = 0;
+      else if (turnCost !== undefined) turnCost += message.cost ?? 0;
+      const startsRevert = message.reverted && !messages[index - 1]?.reverted;
+      return { session, message, turnCost, startsRevert, atWork: atWork && !message.finished };
+    });
+  }, [items, session, atWork]);
   return { query, rows, older, hasOlder: Boolean(query.data?.nextCursor) };
 }

@@ -4,7 +4,7 @@ import type { ReactNode } from "react";
 const dots = {
   good: "bg-good",
   busy: "bg-accent motion-safe:animate-pulse",
-  warn: "bg-warn",
+  warn: "bg-warn-solid",
   bad: "bg-bad",
   neutral: "bg-line-strong",
   hollow: "border border-muted",

@@ -6,7 +6,7 @@ import { AppError } from "@/lib/contracts/errors";
 import { seedHistory, startOnHistory } from "@/lib/demo/history/seed-history";
 import { startLiveAgents } from "@/lib/demo/live-agents";
 import { startScriptedModel } from "@/lib/demo/scripted-model";
-import type { Environment } from "@/lib/local/start-opencode";
+import type { Environment } from "@/lib/local/environment";
 import { registerTeamServer } from "@/lib/server/servers/startup-servers";
 import { openDoors, openRuntime } from "./serve";
 import type { Address } from "./settings";

@@ -2,9 +2,9 @@ import { hostname } from "node:os";
 import { resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { AppError, messageOf } from "@/lib/contracts/errors";
+import type { Environment } from "@/lib/local/environment";
 import { findService, loginFrom } from "@/lib/local/find-opencode";
 import { findOrStartOpencode } from "@/lib/local/local-opencode";
-import type { Environment } from "@/lib/local/start-opencode";
 import { createFirstAdminLink } from "@/lib/server/accounts/first-admin";
 import { type Runtime, shareRuntime } from "@/lib/server/runtime";
 import { registerLocalServer, registerTeamServer } from "@/lib/server/servers/startup-servers";
@@ -38,8 +38,8 @@ export async function openDoors(runtime: Runtime, address: Address, webServer: W
   await webServer(address);
   await runtime.fleet.reload();
   const link = await createFirstAdminLink(runtime);
-  console.log(`\nWheelhouse is running at ${runtime.settings.url}`);
-  if (link) console.log(`\nCreate the first admin with this one-time link:\n  ${link}\n`);
+  const invitation = link ? `\nCreate the first admin with this one-time link:\n  ${link}\n` : "";
+  console.log(`\nWheelhouse is running at ${runtime.settings.url}\n${invitation}`);
 }
 
 async function addLocalOpencode(runtime: Runtime, dataDir: string, env: Environment): Promise<void> {

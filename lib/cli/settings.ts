@@ -3,9 +3,9 @@ import { isIPv6 } from "node:net";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { AppError } from "@/lib/contracts/errors";
+import type { Environment } from "@/lib/local/environment";
 import { tryPort } from "@/lib/local/ports";
 import { readOrCreateSecret } from "@/lib/local/secret-file";
-import type { Environment } from "@/lib/local/start-opencode";
 import type { RuntimeOptions } from "@/lib/server/start-runtime";
 
 export interface Address {

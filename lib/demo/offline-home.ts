@@ -1,6 +1,6 @@
 import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import type { Environment } from "@/lib/local/start-opencode";
+import type { Environment } from "@/lib/local/environment";
 import type { Dialect } from "@/lib/server/opencode/adapter";
 import { pricePerMillion } from "./scripted-model";
 

@@ -2,10 +2,11 @@ import { execFile } from "node:child_process";
 import { mkdir, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { promisify } from "node:util";
+import { asProcessEnv } from "@/lib/local/environment";
 
 export async function git(directory: string, ...command: string[]): Promise<void> {
   // No global config, so the user's hooks and signing keys stay out of it.
-  const env = { PATH: process.env.PATH, HOME: directory } as unknown as NodeJS.ProcessEnv;
+  const env = asProcessEnv({ PATH: process.env.PATH, HOME: directory });
   await promisify(execFile)("git", command, { cwd: directory, env });
 }
 

@@ -6,6 +6,7 @@ import { join } from "node:path";
 import { promisify } from "node:util";
 import { AppError } from "@/lib/contracts/errors";
 import type { Dialect } from "@/lib/server/opencode/adapter";
+import { asProcessEnv } from "./environment";
 
 export const pinned = {
   1: { name: "opencode-ai", version: "1.19.5" },
@@ -14,7 +15,7 @@ export const pinned = {
 
 const run = promisify(execFile);
 
-function cacheDirectory(): string {
+export function cacheDirectory(): string {
   return (
     process.env.WHEELHOUSE_CACHE_DIR ||
     join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "wheelhouse")
@@ -40,11 +41,11 @@ export async function ensureOpencode(
     await run("npm", install, { cwd: staging, shell: process.platform === "win32" });
     // It picks the build for this processor. Run by hand, because npm may be set to skip install scripts.
     // It also tries the binary, which must not touch the user's own opencode folders.
-    const env = {
+    const env = asProcessEnv({
       PATH: process.env.PATH,
       HOME: staging,
       USERPROFILE: staging,
-    } as unknown as NodeJS.ProcessEnv;
+    });
     await run(process.execPath, [join(staging, "node_modules", name, "postinstall.mjs")], { env });
     await rename(staging, home);
   } catch (error) {

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { isAppError } from "@/lib/contracts/errors";
 import { type Connection, connectionSchema } from "@/lib/contracts/servers";
 import { detectOpencode } from "@/lib/server/opencode/connect";
-import type { Environment } from "./start-opencode";
+import type { Environment } from "./environment";
 
 export function loginFrom(env: Environment): Omit<Connection, "url"> {
   return {

@@ -3,9 +3,10 @@ import { delimiter, join } from "node:path";
 import which from "which";
 import type { Connection } from "@/lib/contracts/servers";
 import { ensureOpencode } from "./binaries";
+import type { Environment } from "./environment";
 import { findListening, findService } from "./find-opencode";
 import { readOrCreateSecret } from "./secret-file";
-import { type Environment, startOpencode } from "./start-opencode";
+import { startOpencode } from "./start-opencode";
 
 export interface LocalOpencode {
   /** Whose sessions it holds: this user's own, or those of the opencode that we fetched. */

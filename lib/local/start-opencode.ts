@@ -3,12 +3,11 @@ import { setTimeout as sleep } from "node:timers/promises";
 import spawn from "cross-spawn";
 import { AppError } from "@/lib/contracts/errors";
 import type { Connection } from "@/lib/contracts/servers";
+import { asProcessEnv, type Environment } from "./environment";
 import { tryPort } from "./ports";
 
 const startTimeoutMs = 60_000;
 const stopTimeoutMs = 3000;
-
-export type Environment = Record<string, string | undefined>;
 
 export interface OpencodeOptions {
   binary: string;
@@ -42,7 +41,7 @@ export async function startOpencode({
   };
   const child = spawn(binary, ["serve", "--hostname", "127.0.0.1", "--port", `${port}`], {
     cwd,
-    env: { ...env, ...login } as Environment as NodeJS.ProcessEnv,
+    env: asProcessEnv({ ...env, ...login }),
     stdio: ["ignore", "pipe", "pipe"],
   });
   const kill = () => child.kill("SIGKILL");

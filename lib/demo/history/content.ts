@@ -1,5 +1,5 @@
 import type { Random } from "./random";
-import { layers, nouns, verbs } from "./vocabulary";
+import { conclusions, findings, layers, nouns, verbs } from "./vocabulary";
 
 export interface ToolUse {
   tool: string;
@@ -117,10 +117,12 @@ export function createContent(random: Random) {
     toolUse: (directory: string, topic: string): ToolUse => random.favour(tools)(directory, topic),
     answer: (topic: string) =>
       [
-        `The ${topic} change is in, and the tests pass.`,
-        `- \`${call()}\` now takes the lock **before** it reads the row.\n- I added a regression test beside \`${path(topic)}\`.`,
+        pick(conclusions).replace("#", topic),
+        `- \`${call()}\` ${pick(findings)}\n- I added a regression test beside \`${path(topic)}\`.`,
         `\`\`\`ts\nexport async function ${call()}(id: string) {\n${lines(between(2, 5), code)}\n}\n\`\`\``,
         `I left the ${noun()} path alone, since it has its own retry logic.`,
-      ].join("\n\n"),
+      ]
+        .slice(0, between(2, 4))
+        .join("\n\n"),
   };
 }

@@ -59,3 +59,17 @@ export const remarks = [
   "There is one more caller in the # job.",
   "That explains it: the # row is read before the lock is taken.",
 ];
+
+export const conclusions = [
+  "The # change is in, and the tests pass.",
+  "Found it: two code paths wrote the same # row.",
+  "The # code now handles that case.",
+  "Done. The # module needed less than I expected.",
+];
+
+export const findings = [
+  "now takes the lock **before** it reads the row.",
+  "returns an empty list instead of throwing.",
+  "makes one query where it made one per row.",
+  "checks the tenant **first**, so a cache hit cannot skip it.",
+];

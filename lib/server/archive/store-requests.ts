@@ -20,7 +20,7 @@ export function listOpenRequests(db: Db, serverId: string): Promise<RequestRow[]
     .execute();
 }
 
-/** Does nothing for a request that is already known, whatever has become of it. */
+/** A request that is already known stays as it is, unless we took it for ended without seeing an answer. */
 export function storeRequest(store: Store, session: SessionRow, request: RemoteRequest): Promise<void> {
   const { serverId } = session;
   return write(store, async (trx) => {
@@ -35,7 +35,12 @@ export function storeRequest(store: Store, session: SessionRow, request: RemoteR
         status: "pending",
         askedAt: Date.now(),
       })
-      .onConflict((conflict) => conflict.doNothing())
+      .onConflict((conflict) =>
+        conflict
+          .column("id")
+          .doUpdateSet({ status: "pending", endedAt: null })
+          .where("requests.status", "=", "no-longer-pending"),
+      )
       .execute();
     await refreshTrees(trx, [session.rootId]);
   });

@@ -10,7 +10,7 @@ const skippedRules = /basicauth|database-connection-string|privatekey|gcp|filter
 // Each pattern ends with the secret, as its only group.
 const patterns = [
   /:\/\/[^\s:/@]{0,200}:([^\s/@]{3,200})(?=@)/g,
-  /\b[Bb]earer ([\w.~+/-]{20,}=*)/g,
+  /\b[Bb]earer ([\w.+/-]{20,}=*)/g,
   /[Aa]uthorization["']?: ?["']?Basic ([A-Za-z0-9+/]{8,}=*)/g,
   /\b(eyJ[\w-]{10,2000}\.eyJ[\w-]{10,}\.[\w-]{10,})/g,
   /\b(sk-(?:ant|or|proj)-[\w-]{20,}|sk-[A-Za-z0-9]{32,}|[rs]k_(?:live|test)_\w{20,}|AIza[\w-]{35})/g,
@@ -18,7 +18,11 @@ const patterns = [
 ];
 
 const keyBlock = /-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?:[\s\S]{0,20000}?-----END |[\s\S]{0,20000})/g;
-const keyLine = /[A-Za-z0-9+/]{40,}=*|(?<![A-Za-z0-9+/])[A-Za-z0-9+/]{2,39}={1,2}(?=\\n|\s)/g;
+const keyLine = /[A-Za-z0-9+/]{40,}=*|(?<![A-Za-z0-9+/])[A-Za-z0-9+/]{2,39}={1,2}(?=[~\s])/g;
+
+// The rules want a key to follow something other than a letter. Chinese puts no space before one, and an escaped
+// line break ends in a letter, so both are blanked out, to the same length, before the scan.
+const falseLetters = /[\u0080-\uffff]+|\\[nrt]/g;
 
 const shellSyntax = /[\s;|&<>()`"'\\]|\$[({]/;
 
@@ -70,9 +74,10 @@ function findByPatterns(text: string): Span[] {
 }
 
 /** Where recognisable secrets are. A span ends before any shell syntax, so a mask cannot hide a command. */
-export function findSecrets(text: string): Span[] {
+export function findSecrets(original: string): Span[] {
+  const text = original.replace(falseLetters, (found) => "~".repeat(found.length));
   return [...findByRuleSet(text), ...findByPatterns(text)].flatMap(([start, end]): Span[] => {
-    const candidate = text.slice(start, end);
+    const candidate = original.slice(start, end);
     const syntaxAt = candidate.search(shellSyntax);
     const isVariable = /^\$[A-Z_]+$/.test(candidate);
     if (syntaxAt === 0 || isVariable) return [];

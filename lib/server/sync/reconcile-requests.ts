@@ -51,10 +51,11 @@ async function findRequests(link: Link, session: SessionRow, eventsMissed: boole
     id: session.opencodeId,
     directory: session.directory,
   })) {
-    if (await findRequest(db, requestIdOf(serverId, request.id))) continue;
+    const known = await findRequest(db, requestIdOf(serverId, request.id));
+    if (known && known.status !== "no-longer-pending") continue;
     // While the stream holds, every request reaches us as an event, and there is nothing to guess.
     const guess = request.content.kind === "unreadable";
-    if (guess && (!eventsMissed || open.some((known) => couldBe(request, known)))) continue;
+    if (guess && (!eventsMissed || open.some((other) => couldBe(request, other)))) continue;
     if (!(await isStillWaiting(adapter, request))) continue;
     await storeRequest(link, session, request);
     link.announce("requests");

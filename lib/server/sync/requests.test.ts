@@ -1,0 +1,191 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { beforeEach, describe, expect, test } from "vitest";
+import { bash, task } from "@/lib/demo/scripted-model";
+import { followedServer } from "@/lib/testing/followed-server";
+import { member, onEachEngine, viewer } from "@/lib/testing/runtime";
+import { newId } from "../ids";
+import { decideRequest, stopAsker } from "../inbox/answer-request";
+import { getRequest } from "../inbox/read-requests";
+
+const once = { decision: "once" };
+
+onEachEngine("requests", (engine) => {
+  describe.each([1, 2])("from a real opencode %i", (dialect) => {
+    const world = followedServer(
+      dialect,
+      engine,
+      dialect === 1
+        ? { subagent_depth: 3, agent: { general: { permission: { task: "allow" } } } }
+        : {
+            experimental: { subagent_depth: 3 },
+            agents: { general: { permissions: [{ action: "subagent", resource: "*", effect: "allow" }] } },
+          },
+    );
+    const statusOf = async ({ id }) => (await getRequest(world.app, id)).status;
+
+    /** An agent that asks to create a file, which shows whether its command ran. */
+    async function startAsking() {
+      const file = newId();
+      const { id } = await world.agents.run([{ tools: [bash(`touch ${file}`)] }]);
+      return { id, ran: () => existsSync(join(world.agents.project, file)) };
+    }
+
+    async function ask() {
+      const asking = await startAsking();
+      return { ...asking, request: await world.requestOf(asking.id) };
+    }
+
+    beforeEach(() => world.server.reaches("live"));
+
+    test("of two answers at once one is sent, and the other is told whose", async () => {
+      const { id, request, ran } = await ask();
+      await expect(decideRequest(world.app.as(viewer), request.id, once)).rejects.toMatchObject({
+        code: "forbidden",
+      });
+      const results = await Promise.allSettled([
+        decideRequest(world.app.as(member), request.id, once),
+        decideRequest(world.app, request.id, once),
+      ]);
+      const winner = results.find(({ value }) => value).value;
+      expect(winner.status).toBe("allowed");
+      expect(results.find(({ reason }) => reason).reason).toMatchObject({
+        code: "conflict",
+        message: `${winner.decidedBy} already allowed this request.`,
+      });
+      await world.settled(id, 2);
+      expect(ran()).toBe(true);
+      const audit = await world.app.db
+        .selectFrom("audit")
+        .selectAll()
+        .where("detail", "like", `%${request.id}%`)
+        .execute();
+      expect(audit).toMatchObject([{ actorName: winner.decidedBy, action: "request.decide" }]);
+    });
+
+    test("a grandchild's request shows with the path to its root, and the root waits", async () => {
+      const { agents } = world;
+      const grandchild = agents.promptFor([{ tools: [bash("echo deep")] }]);
+      const { id } = await agents.run([
+        { tools: [task("Child", agents.promptFor([{ tools: [task("Grandchild", grandchild)] }]))] },
+      ]);
+      const request = await world.requestOf(id);
+      expect(request.sessionPath).toHaveLength(3);
+      expect((await world.server.session(id)).state).toBe("waiting");
+      await decideRequest(world.app, request.id, once);
+      await world.settled(id, 2);
+    });
+
+    test("one raised while the stream was cut is found afterwards, and survives our restart", async () => {
+      const { id, ran } = await world.whileCutOff(async () => {
+        const asking = await startAsking();
+        const pending = () =>
+          dialect === 1
+            ? world.agents.driver.call("GET", `/permission?directory=${world.agents.project}`)
+            : world.agents.driver.session("GET", asking.id, "/permission");
+        await expect
+          .poll(async () => (await pending()).some(({ sessionID }) => sessionID === asking.id))
+          .toBe(true);
+        return asking;
+      });
+      const request = await world.requestOf(id);
+      await world.restartWheelhouse();
+      await decideRequest(world.app, request.id, once);
+      await expect.poll(ran).toBe(true);
+    });
+
+    test("allowing after an abort that we have not heard of runs nothing", async () => {
+      const { id, request, ran } = await ask();
+      world.proxy.set("streams-held");
+      await world.agents.abort(id);
+      await expect(decideRequest(world.app, request.id, once)).rejects.toMatchObject({ code: "conflict" });
+      await world.whileCutOff(() => {});
+      expect([await statusOf(request), ran()]).toEqual(["no-longer-pending", false]);
+    });
+
+    test.each(["abort", "remove"])("one ends when its session meets %s", async (ending) => {
+      const { id, request } = await ask();
+      await world.agents[ending](id);
+      await expect.poll(() => statusOf(request)).toBe("no-longer-pending");
+    });
+
+    test("one answered in a terminal says so", async () => {
+      const { id, request } = await ask();
+      await world.agents.allowInTerminal(id, request.opencodeId);
+      await expect.poll(() => statusOf(request)).toBe("answered-elsewhere");
+    });
+
+    test("rejecting one records that its sibling fell with it", async () => {
+      const { id } = await world.agents.run([{ tools: [bash("echo one"), bash("echo two")] }]);
+      const first = await world.requestOf(id, 2);
+      const second = (await world.app.inbox()).find(
+        (other) => other.sessionId === first.sessionId && other.id !== first.id,
+      );
+      await decideRequest(world.app, first.id, { decision: "reject" });
+      expect([await statusOf(first), await statusOf(second)]).toEqual(["rejected", "rejected-with-another"]);
+    });
+
+    test("one stays pending while its server is out of reach", async () => {
+      const { request, ran } = await ask();
+      await world.whileCutOff(() =>
+        expect(decideRequest(world.app, request.id, once)).rejects.toMatchObject({ code: "unreachable" }),
+      );
+      expect([await statusOf(request), ran()]).toEqual(["pending", false]);
+    });
+
+    test("an answer that never arrived is open again, and one whose confirmation was lost is settled from the tool", async () => {
+      const { id, request, ran } = await ask();
+      world.proxy.set("replies-dropped");
+      await expect(decideRequest(world.app, request.id, once)).rejects.toMatchObject({ code: "unreachable" });
+      await world.restartWheelhouse();
+      expect([await statusOf(request), ran()]).toEqual(["pending", false]);
+
+      world.proxy.set("replies-lost");
+      await expect(decideRequest(world.app, request.id, once)).rejects.toMatchObject({ code: "unreachable" });
+      world.proxy.set("none");
+      await world.settled(id, 2);
+      await expect.poll(() => statusOf(request)).toBe("allowed");
+    });
+
+    test("one lost in a crash of opencode ends, and its session no longer waits", async () => {
+      const { id, request } = await ask();
+      await world.agents.stop("SIGKILL");
+      await world.agents.resume();
+      await expect.poll(() => statusOf(request)).toBe("no-longer-pending");
+      await expect.poll(async () => (await world.server.session(id)).state).toBe("idle");
+    });
+
+    if (dialect !== 1) return;
+    const fetchPage = [
+      { tools: [{ name: "webfetch", input: { url: "http://127.0.0.1:9/never-fetched", format: "text" } }] },
+    ];
+
+    test("one known from its event can be answered although the pending list fails", async () => {
+      const { id } = await world.agents.run(fetchPage);
+      const request = await world.requestOf(id);
+      await world.restartWheelhouse();
+      expect(await world.requestOf(id)).toMatchObject({ id: request.id, kind: "permission" });
+      expect((await decideRequest(world.app, request.id, { decision: "reject" })).status).toBe("rejected");
+    });
+
+    test("one that we missed and cannot list shows as unreadable, and its session can be stopped", async () => {
+      const { id } = await world.whileCutOff(async () => {
+        const session = await world.agents.run(fetchPage);
+        const list = () =>
+          world.agents.driver
+            .call("GET", `/permission?directory=${world.agents.project}`)
+            .catch(({ code }) => code);
+        await expect.poll(list).toBe("refused");
+        return session;
+      });
+      const request = await world.requestOf(id);
+      expect(request).toMatchObject({
+        kind: "unreadable",
+        summary: expect.stringContaining("never-fetched"),
+      });
+      await expect(decideRequest(world.app, request.id, once)).rejects.toMatchObject({ code: "invalid" });
+      await stopAsker(world.app, request.id);
+      await expect.poll(() => statusOf(request)).toBe("no-longer-pending");
+    });
+  });
+});

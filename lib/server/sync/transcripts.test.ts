@@ -1,0 +1,152 @@
+import { beforeEach, describe, expect, test } from "vitest";
+import { writeFiles } from "@/lib/demo/repository";
+import { costPerCall } from "@/lib/demo/scripted-model";
+import { heldText } from "@/lib/testing/agents";
+import { followedServer } from "@/lib/testing/followed-server";
+import { onEachEngine } from "@/lib/testing/runtime";
+import { getServer } from "../servers/read-servers";
+
+const look = (pattern) => ({ tools: [{ name: "glob", input: { pattern } }] });
+
+onEachEngine("syncing transcripts", (engine) => {
+  describe.each([1, 2])("from a real opencode %i", (dialect) => {
+    const world = followedServer(dialect, engine);
+    const callsPaidFor = async () => (await world.app.stats()).totals.cost / costPerCall;
+    const textsOf = async (id) =>
+      (await world.server.messages(id)).flatMap(({ parts }) => parts.flatMap(({ text }) => text ?? []));
+
+    async function finish(steps, options?) {
+      const { id } = await world.agents.run(steps, options);
+      await world.settled(id, steps.length);
+      return id;
+    }
+
+    async function continueWith(id, text, answers) {
+      await world.agents.driver.prompt(id, world.agents.promptFor([{ text }]));
+      await world.settled(id, answers);
+    }
+
+    beforeEach(() => world.server.reaches("live"));
+
+    test("someone who joins mid-answer gets its start", async () => {
+      const answer = heldText();
+      const { id, prompt } = await world.agents.run([{ text: answer.text }]);
+      answer.write("The first half ");
+      await expect.poll(() => textsOf(id)).toEqual([prompt, "The first half "]);
+      expect((await world.server.session(id)).state).toBe("running");
+
+      await world.whileCutOff(() => answer.write("and the "));
+      answer.write("second.");
+      answer.end();
+      await world.settled(id, 1);
+      expect(await textsOf(id)).toEqual([prompt, "The first half and the second."]);
+    });
+
+    test("forks, and deleting the original, change nothing but what the fork itself spends", async () => {
+      const before = await callsPaidFor();
+      const id = await finish([look("*.md"), { text: "Found." }]);
+      const [fork] = [await world.agents.fork(id), await world.agents.fork(id)];
+      await continueWith(fork, "More.", 3);
+      await world.agents.remove(id);
+      await expect.poll(async () => (await world.server.session(id)).state).toBe("gone");
+
+      expect(await callsPaidFor()).toBeCloseTo(before + 3);
+      expect((await world.server.session(fork)).cost).toBe(costPerCall);
+      expect(await textsOf(id)).toContain("Found.");
+    });
+
+    test("a reverted turn stays in the transcript and in the ledger", async () => {
+      const before = await callsPaidFor();
+      const id = await finish([{ text: "Kept." }]);
+      await continueWith(id, "Undone.", 2);
+      const reverted = async () =>
+        (await world.server.messages(id))
+          .filter(({ role }) => role === "assistant")
+          .map((message) => message.reverted);
+      await world.agents.revert(
+        id,
+        (await world.server.messages(id)).findLast(({ role }) => role === "user").opencodeId,
+      );
+      await expect.poll(reverted).toEqual([false, true]);
+
+      await continueWith(id, "Instead.", 3);
+      await expect.poll(reverted).toEqual([false, true, false]);
+      expect(await callsPaidFor()).toBeCloseTo(before + 3);
+    });
+
+    test("a session's cost is what its server records, a title's included", async () => {
+      const before = await callsPaidFor();
+      const id = await finish([{ text: "Hello." }], { title: null });
+      // Only 2.x records what a title costs.
+      await expect
+        .poll(() => world.server.session(id))
+        .toMatchObject({ title: "Scripted session", cost: dialect * costPerCall });
+      expect(await callsPaidFor()).toBeCloseTo(before + dialect);
+    });
+
+    test("catches up on a delete, a rename and a new session that it did not hear of", async () => {
+      const [deleted, renamed] = [await finish([{ text: "One." }]), await finish([{ text: "Two." }])];
+      const added = await world.whileCutOff(async () => {
+        expect((await world.app.stats()).incomplete).toEqual(["Test is offline."]);
+        expect(await world.server.session(deleted)).toMatchObject({ state: "idle", stale: true });
+        await world.agents.remove(deleted);
+        await world.agents.driver.session("PATCH", renamed, "", { title: "新的标题" });
+        return (await world.agents.run([{ text: "Three." }])).id;
+      });
+      await world.settled(added, 1);
+      expect((await world.server.session(deleted)).state).toBe("gone");
+      expect((await world.server.session(renamed)).title).toBe("新的标题");
+    });
+
+    test("a restart with nothing changed reads no transcript and no directory", async () => {
+      await finish([look("*.a"), look("*.b"), look("*.c"), look("*.d"), { text: "End." }]);
+      await world.restartWheelhouse();
+      world.proxy.requests.length = 0;
+      await world.restartWheelhouse();
+      expect(world.proxy.requests.filter((request) => /message|directory/.test(request))).toEqual([]);
+    });
+
+    test("names a proxy that holds back the event stream", async () => {
+      world.proxy.set("streams-held");
+      await world.restartWheelhouse("offline");
+      expect((await getServer(world.app, world.serverId)).problem).toContain("buffering");
+      world.proxy.set("none");
+    });
+
+    if (dialect !== 1) return;
+
+    test("reads a session with structured output, whose message list opencode refuses", async () => {
+      const id = await world.agents.driver.createSession(world.agents.project, "Structured");
+      const text = world.agents.promptFor([{ tools: [{ name: "StructuredOutput", input: { count: 3 } }] }]);
+      const format = {
+        type: "json_schema",
+        schema: { type: "object", properties: { count: { type: "number" } } },
+      };
+      await world.agents.driver.session("POST", id, "/prompt_async", {
+        parts: [{ type: "text", text }],
+        format,
+      });
+      await expect.poll(() => textsOf(id)).toEqual([text, '{\n  "count": 3\n}']);
+      await expect(world.agents.driver.session("GET", id, "/message")).rejects.toMatchObject({
+        code: "refused",
+      });
+    });
+
+    test("a session in a directory with a broken config is shown as unreadable and stops nothing", async () => {
+      const directory = world.scratch.directory();
+      const [broken, fine] = await world.whileCutOff(async () => {
+        const ids = [
+          await world.agents.driver.createSession(directory),
+          await world.agents.driver.createSession(world.agents.project),
+        ];
+        await writeFiles(directory, { "opencode.json": '{ "agent": { "bad": { "mode": "nope" } } }' });
+        await world.agents.stop();
+        await world.agents.resume();
+        return ids;
+      });
+      expect((await world.server.session(broken)).problem).toContain("ConfigInvalidError");
+      expect((await world.server.session(fine)).synced).toBe(true);
+      expect((await world.app.stats()).incomplete).toEqual(["Test has sessions that cannot be read."]);
+    });
+  });
+});

@@ -1,0 +1,76 @@
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { longSessionTitle } from "@/lib/demo/history/generate-sessions";
+import { databaseIn } from "@/lib/demo/offline-home";
+import type { Sandbox } from "@/lib/demo/sandbox";
+import type { Scratch } from "@/lib/testing/scratch";
+import { startWheelhouse, type Wheelhouse } from "@/lib/testing/wheelhouse-process";
+import { bareDownload } from "./bare-download";
+import { databaseMb, medianMs, peakMemoryMb, seconds } from "./measure";
+
+async function until(condition: () => Promise<boolean>): Promise<void> {
+  while (!(await condition())) await sleep(50);
+}
+
+/** Lists sessions, and the newest one has its transcript. */
+async function isBrowsable({ api }: Wheelhouse): Promise<boolean> {
+  const [newest] = (await api("/sessions?limit=1")).items;
+  return Boolean(newest) && (await api(`/sessions/${newest.id}`)).synced;
+}
+
+async function isLive({ api }: Wheelhouse): Promise<boolean> {
+  const [{ state, problem }] = (await api("/servers")).items;
+  if (problem) throw new Error(problem);
+  return state === "live";
+}
+
+async function timeReads({ api }: Wheelhouse): Promise<Record<string, string>> {
+  const [long] = (await api(`/sessions?title=${encodeURIComponent(longSessionTitle)}`)).items;
+  const stats = () =>
+    Promise.all(["day", "tool", "model", "project"].map((by) => api(`/stats?by=${by}&tz=Asia/Kolkata`)));
+  const ms = async (work: () => Promise<unknown>) => `${(await medianMs(work)).toFixed(0)} ms`;
+  return {
+    "API: session list": await ms(() => api("/sessions")),
+    "API: newest page of the longest session": await ms(() => api(`/sessions/${long.id}/messages`)),
+    "API: all-time stats, four groupings": await ms(stats),
+  };
+}
+
+export async function benchFirstSync(scratch: Scratch, sandbox: Sandbox, databaseUrl: string | undefined) {
+  // Once untimed, so that both sides meet a warm server.
+  const messages = await bareDownload(sandbox);
+  const bare = await seconds(() => bareDownload(sandbox));
+
+  const env = { DATABASE_URL: databaseUrl };
+  const wheelhouse = await startWheelhouse(scratch, { env });
+  const browsable = await seconds(async () => {
+    await wheelhouse.api("/servers", "POST", { name: "Bench", ...sandbox.connection });
+    await until(() => isBrowsable(wheelhouse));
+  });
+  const synced = browsable + (await seconds(() => until(() => isLive(wheelhouse))));
+  const reads = await timeReads(wheelhouse);
+  const memory = peakMemoryMb(wheelhouse.pid);
+  await wheelhouse.stop();
+
+  const { dataDir } = wheelhouse;
+  const restart = await seconds(async () => {
+    const again = await startWheelhouse(scratch, { env, dataDir });
+    await until(() => isLive(again));
+    await again.stop();
+  });
+  const disk = databaseMb(join(dataDir, "wheelhouse.db"));
+
+  return {
+    Messages: `${messages}`,
+    "Bare download": `${bare.toFixed(1)} s`,
+    "Browsable after": `${browsable.toFixed(1)} s`,
+    "Fully synced after": `${synced.toFixed(1)} s`,
+    "Sync / bare download": `${(synced / bare).toFixed(2)}x`,
+    "Peak memory": `${memory.toFixed(0)} MB`,
+    "Archive / opencode's database": databaseUrl
+      ? "–"
+      : `${disk.toFixed(0)} / ${databaseMb(databaseIn(sandbox.home)).toFixed(0)} MB`,
+    "Restart until live": `${restart.toFixed(1)} s`,
+    ...reads,
+  };
+}

@@ -1,0 +1,29 @@
+import { execFileSync } from "node:child_process";
+import { existsSync, readFileSync, statSync } from "node:fs";
+
+export async function seconds(work: () => Promise<unknown>): Promise<number> {
+  const start = performance.now();
+  await work();
+  return (performance.now() - start) / 1000;
+}
+
+export async function medianMs(work: () => Promise<unknown>, runs = 9): Promise<number> {
+  const times = [];
+  for (let run = 0; run < runs; run++) times.push(1000 * (await seconds(work)));
+  return times.sort((a, b) => a - b)[Math.floor(runs / 2)] ?? 0;
+}
+
+/** The most that the process has held in memory. Where Linux's record of that is missing, what it holds now. */
+export function peakMemoryMb(pid: number): number {
+  const status = `/proc/${pid}/status`;
+  const kilobytes = existsSync(status)
+    ? /VmHWM:\s*(\d+)/.exec(readFileSync(status, "utf8"))?.[1]
+    : execFileSync("ps", ["-o", "rss=", "-p", `${pid}`]).toString();
+  return (Number(kilobytes) * 1024) / 1e6;
+}
+
+export function databaseMb(file: string): number {
+  return (
+    [file, `${file}-wal`].reduce((sum, path) => sum + (existsSync(path) ? statSync(path).size : 0), 0) / 1e6
+  );
+}
