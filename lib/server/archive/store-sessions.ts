@@ -106,7 +106,7 @@ export async function storeSessions(store: Store, serverId: string, sessions: Re
   const outdated: RemoteSession[] = [];
   let changedAny = false;
 
-  for (const batch of batches(sessions)) {
+  for (const batch of batches(sessions, 250)) {
     const described = [];
     for (const session of batch) described.push(describe(serverId, session, await lineageOf(session.id)));
     const rows = await store.db

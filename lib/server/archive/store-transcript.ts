@@ -89,7 +89,7 @@ async function storeMessages(
     const position = positions.get(row.id) ?? 0;
     const old = before.get(row.id);
     const same = old?.hash === row.hash && old.position === position && !old.removed;
-    return same ? [] : [{ ...row, position, revision, removed: 0 }];
+    return same ? [] : [{ position, revision, removed: 0, ...row }];
   });
   const update = fromInsert(["position", "revision", "removed", "cost", "dialect", "hash", "body"]);
   for (const batch of batches(changed)) {

@@ -19,8 +19,8 @@ export function write<Result>({ db, engine }: Store, change: (trx: Db) => Promis
   });
 }
 
-/** Slices that keep a statement within both engines' limits on parameters. */
-export function* batches<Item>(items: readonly Item[], size = 500): Generator<Item[]> {
+/** Small slices: each length is a statement of its own, and few enough of them stay prepared. */
+export function* batches<Item>(items: readonly Item[], size = 40): Generator<Item[]> {
   for (let start = 0; start < items.length; start += size) yield items.slice(start, start + size);
 }
 

@@ -1,6 +1,14 @@
 import SqliteDatabase from "better-sqlite3";
-import { type Dialect, Kysely, PostgresDialect, PostgresQueryCompiler, SqliteDialect } from "kysely";
+import {
+  type Dialect,
+  Kysely,
+  PostgresDialect,
+  PostgresQueryCompiler,
+  SqliteDialect,
+  type SqliteStatement,
+} from "kysely";
 import pg from "pg";
+import QuickLRU from "quick-lru";
 import { migrate } from "./migrate";
 import type { Db, Engine } from "./schema";
 
@@ -10,9 +18,18 @@ function sqlite(file: string): Dialect {
   const database = new SqliteDatabase(file, { timeout: 5000 });
   database.pragma("journal_mode = wal");
   database.pragma("synchronous = normal");
+  // Each checkpoint waits for the disk, and at the default of 1,000 pages a first sync makes hundreds.
+  database.pragma("wal_autocheckpoint = 8000");
   // The built-in one folds only ASCII.
   database.function("lower", { deterministic: true }, (text) => String(text).toLowerCase());
-  return new SqliteDialect({ database });
+  // Kysely prepares each query anew, and a dropped statement holds its memory until a full collection.
+  const statements = new QuickLRU<string, SqliteDatabase.Statement>({ maxSize: 400 });
+  function prepare(sql: string): SqliteStatement {
+    const statement = statements.get(sql) ?? database.prepare(sql);
+    statements.set(sql, statement);
+    return statement;
+  }
+  return new SqliteDialect({ database: { prepare, close: () => database.close() } });
 }
 
 /** PostgreSQL refuses NUL in text, and titles and tool names can hold anything. */

@@ -79,7 +79,7 @@ export interface MessageRow {
   cost: number;
   dialect: Dialect;
   hash: string;
-  /** Deflated JSON, masked, in the server's own shape. */
+  /** Brotli-compressed JSON, masked, in the server's own shape. */
   body: Uint8Array;
 }
 

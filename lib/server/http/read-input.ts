@@ -27,7 +27,7 @@ function describeIssue({ path, message }: z.core.$ZodIssue): string {
   // Our own messages continue a sentence; zod's begin one.
   return /^[a-z]/.test(message)
     ? `${field} ${message}.`
-    : `${field} is not valid: ${message.replace(/^Invalid \w+: /, "")}.`;
+    : `${field} is not valid: ${message.replace(/^(Invalid|Too) \w+: /, "")}.`;
 }
 
 export async function readInput(schema: z.ZodType, request: Request): Promise<unknown> {

@@ -10,7 +10,14 @@ export const spendMeasures = ["cost", "input", "output", "reasoning", "cacheRead
 export type StoredSpend = Pick<Measures, (typeof spendMeasures)[number]>;
 
 export function mapSpend(value: (measure: keyof StoredSpend) => number): StoredSpend {
-  return Object.fromEntries(spendMeasures.map((measure) => [measure, value(measure)])) as StoredSpend;
+  return {
+    cost: value("cost"),
+    input: value("input"),
+    output: value("output"),
+    reasoning: value("reasoning"),
+    cacheRead: value("cacheRead"),
+    cacheWrite: value("cacheWrite"),
+  };
 }
 
 export function toStoredSpend(cost = 0, tokens?: Tokens): StoredSpend {
@@ -37,32 +44,48 @@ export function ledgerEntries(
   const spend = finished ? toStoredSpend(content.cost, content.tokens) : toStoredSpend();
   const { id: sessionId, serverId, projectId } = session;
   const source = isCopy(session, at) ? "" : message.id;
-  const shared = { source, sessionId, serverId, projectId, at, model, agent };
 
-  const tools =
-    content.role === "assistant"
-      ? content.parts.filter((part): part is ToolPart => part.type === "tool")
-      : [];
+  // Field by field: spreading makes a slower kind of object, and a first sync builds very many of these.
+  function rowFor(traits: unknown[], tool: ToolPart | undefined, spent: StoredSpend): LedgerRow {
+    const failed = tool ? tool.status === "error" : content.error !== undefined;
+    return {
+      signature: signatureOf(at, traits),
+      source,
+      sessionId,
+      serverId,
+      projectId,
+      at,
+      model,
+      agent,
+      tool: tool ? tool.name || "unnamed" : "",
+      calls: tool ? 0 : 1,
+      toolCalls: tool ? 1 : 0,
+      errors: failed ? 1 : 0,
+      durationMs: Math.round(tool?.durationMs ?? 0),
+      cost: spent.cost,
+      input: spent.input,
+      output: spent.output,
+      reasoning: spent.reasoning,
+      cacheRead: spent.cacheRead,
+      cacheWrite: spent.cacheWrite,
+    };
+  }
+
+  const byModel = content.role === "assistant";
+  const tools = byModel ? content.parts.filter((part) => part.type === "tool") : [];
   // A tool's row holds its share of the call that asked for it. Only figures by tool read those shares.
-  const rows = tools.map(
-    (tool, index): LedgerRow => ({
-      ...shared,
-      signature: signatureOf(at, [model, index, tool.id]),
-      tool: tool.name || "unnamed",
-      calls: 0,
-      toolCalls: 1,
-      errors: tool.status === "error" ? 1 : 0,
-      durationMs: Math.round(tool.durationMs ?? 0),
-      ...mapSpend((measure) => shareOf(spend[measure], index, tools.length)),
-    }),
+  const rows = tools.map((tool, index) =>
+    rowFor(
+      [model, index, tool.id],
+      tool,
+      mapSpend((measure) => shareOf(spend[measure], index, tools.length)),
+    ),
   );
 
-  const endedEarly = content.role === "assistant" && (content.error !== undefined || content.stopped);
+  const endedEarly = byModel && (content.error !== undefined || content.stopped);
   if (finished && (endedEarly || spendMeasures.some((measure) => spend[measure] > 0))) {
-    const { cost: _cost, ...tokens } = spend;
-    const signature = signatureOf(at, [model, ...Object.values(tokens)]);
-    const errors = content.error === undefined ? 0 : 1;
-    rows.push({ ...shared, signature, tool: "", calls: 1, toolCalls: 0, errors, durationMs: 0, ...spend });
+    const { input, output, reasoning, cacheRead, cacheWrite } = spend;
+    rows.push(rowFor([model, input, output, reasoning, cacheRead, cacheWrite], undefined, spend));
   }
   return rows;
 }

@@ -9,7 +9,7 @@ async function replaceRows(trx: Db, added: LedgerRow[], dropped: LedgerRow[]): P
   for (const { signature, source } of dropped) {
     await trx.deleteFrom("ledger").where("signature", "=", signature).where("source", "=", source).execute();
   }
-  if (added.length > 0) await trx.insertInto("ledger").values(added).execute();
+  for (const batch of batches(added)) await trx.insertInto("ledger").values(batch).execute();
   await updateRollups(trx, added, dropped);
 }
 
@@ -26,20 +26,25 @@ function merge(rows: LedgerRow[], entry: LedgerRow): LedgerRow[] {
 
 /** Adds calls to the ledger. Any order and any repetition give the same rows. */
 export async function recordUsage(trx: Db, entries: LedgerRow[]): Promise<void> {
-  for (const batch of batches(entries)) {
-    const signatures = batch.map((entry) => entry.signature);
-    const before = await trx.selectFrom("ledger").selectAll().where("signature", "in", signatures).execute();
-
-    const bySignature = new Map<string, LedgerRow[]>();
-    for (const row of before)
-      bySignature.set(row.signature, [...(bySignature.get(row.signature) ?? []), row]);
-    for (const entry of batch)
-      bySignature.set(entry.signature, merge(bySignature.get(entry.signature) ?? [], entry));
-
-    const after = new Set([...bySignature.values()].flat());
-    const dropped = before.filter((row) => !after.delete(row));
-    await replaceRows(trx, [...after], dropped);
+  const before: LedgerRow[] = [];
+  for (const signatures of batches([...new Set(entries.map((entry) => entry.signature))])) {
+    before.push(
+      ...(await trx.selectFrom("ledger").selectAll().where("signature", "in", signatures).execute()),
+    );
   }
+
+  const bySignature = new Map<string, LedgerRow[]>();
+  const rowsLike = ({ signature }: LedgerRow) => bySignature.get(signature) ?? [];
+  for (const row of before) bySignature.set(row.signature, [...rowsLike(row), row]);
+  for (const entry of entries) bySignature.set(entry.signature, merge(rowsLike(entry), entry));
+
+  const after = new Set([...bySignature.values()].flat());
+  const existing = new Set(before);
+  await replaceRows(
+    trx,
+    [...after].filter((row) => !existing.has(row)),
+    before.filter((row) => !after.has(row)),
+  );
 }
 
 /**

@@ -7,21 +7,33 @@ export const quarterMs = 15 * 60_000;
 type RollupTable = "usageRollups" | "toolRollups";
 
 export function noMeasures(): Measures {
-  return Object.fromEntries(measures.map((measure) => [measure, 0])) as Measures;
+  return {
+    calls: 0,
+    toolCalls: 0,
+    errors: 0,
+    durationMs: 0,
+    cost: 0,
+    input: 0,
+    output: 0,
+    reasoning: 0,
+    cacheRead: 0,
+    cacheWrite: 0,
+  };
 }
 
+function summing(table: RollupTable) {
+  const sum = (name: string) => sql.raw<number>(`"${table}"."${name}" + excluded."${name}"`);
+  return Object.fromEntries(measures.map((name) => [name, sum(name)]));
+}
+
+const sums = { usageRollups: summing("usageRollups"), toolRollups: summing("toolRollups") };
+
 async function addTo(trx: Db, table: RollupTable, rows: RollupRow[]): Promise<void> {
-  const sums = measures.map((name) => [
-    name,
-    sql`${sql.ref(`${table}.${name}`)} + ${sql.ref(`excluded.${name}`)}`,
-  ]);
   for (const batch of batches(rows)) {
     await trx
       .insertInto(table)
       .values(batch)
-      .onConflict((conflict) =>
-        conflict.columns(["quarter", ...dimensions]).doUpdateSet(Object.fromEntries(sums)),
-      )
+      .onConflict((conflict) => conflict.columns(["quarter", ...dimensions]).doUpdateSet(sums[table]))
       .execute();
   }
   const lowered = rows.filter((row) => measures.some((measure) => row[measure] < 0));

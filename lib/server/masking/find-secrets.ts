@@ -14,6 +14,7 @@ const patterns = [
   /[Aa]uthorization["']?: ?["']?Basic ([A-Za-z0-9+/]{8,}=*)/g,
   /\b(eyJ[\w-]{10,2000}\.eyJ[\w-]{10,}\.[\w-]{10,})/g,
   /\b(sk-(?:ant|or|proj)-[\w-]{20,}|sk-[A-Za-z0-9]{32,}|[rs]k_(?:live|test)_\w{20,}|AIza[\w-]{35})/g,
+  /\b(A[KS]IA[A-Z0-9]{16})\b/g,
   /(?:SECRET|TOKEN|PASSWORD|PASSWD|_KEY)["']?(?:=|: | = )["']?((?=[\w+/.-]{0,100}\d)[\w+/.-]{8,}=*)/g,
 ];
 
@@ -42,7 +43,7 @@ const context = {
 } as unknown as SecretLintRuleContext;
 const scanners = rules
   .filter((rule) => !skippedRules.test(rule.meta.id))
-  .map((rule) => rule.create(context, { enableIDScanRule: true }));
+  .map((rule) => rule.create(context, {}));
 
 function findByRuleSet(text: string): Span[] {
   reports = [];

@@ -6,6 +6,8 @@ import type { Connection } from "@/lib/contracts/servers";
 // Taken before Next replaces it with a caching wrapper.
 const { fetch } = globalThis;
 
+const loopback = /^(localhost|127\.[\d.]+|\[::1\])$/;
+
 export interface Transport {
   readonly url: string;
   readonly signal: AbortSignal;
@@ -64,6 +66,8 @@ export function createTransport(
   const headers = {
     authorization: `Basic ${Buffer.from(`${username}:${password}`).toString("base64")}`,
     "content-type": "application/json",
+    // On one machine, compressing costs both ends time and saves nothing.
+    "accept-encoding": loopback.test(new URL(url).hostname) ? "identity" : "gzip",
   };
 
   /** Runs `read` on the answer, giving up when the adapter closes or `timer` runs out. */
