@@ -76,18 +76,13 @@ for (const dialect of [1, 2] as const) {
     );
     expect(fetched).toEqual(["/docs"]);
 
-    await agents.driver.prompt(
-      id,
-      agents.promptFor([{ fail: { status: 400, message: "The prompt is too long" } }]),
-    );
+    await agents.driver.prompt(id, agents.promptFor([{ fail: { status: 400, message: "No such model" } }]));
     await expect(page.getByText("Failed", { exact: true })).toBeVisible();
-    await expect(transcript.getByText("The prompt is too long")).toHaveCount(1);
-    await test
-      .info()
-      .attach("transcript", {
-        body: await page.screenshot({ path: test.info().outputPath("transcript.png") }),
-        contentType: "image/png",
-      });
+    await expect(transcript.getByText("No such model")).toHaveCount(1);
+    await test.info().attach("transcript", {
+      body: await page.screenshot({ path: test.info().outputPath("transcript.png") }),
+      contentType: "image/png",
+    });
   });
 }
 

@@ -1,14 +1,13 @@
 "use client";
 
 import { WifiOff } from "lucide-react";
-import { lazy, type ReactNode, Suspense, useState } from "react";
+import { type ReactNode, useState } from "react";
 import type { Actor } from "@/lib/contracts/roles";
 import { ActorContext } from "@/lib/queries/actor";
 import { useLiveEvents, useStreamIsDown } from "@/lib/queries/live";
+import { CommandPalette } from "./command-palette";
 import { Navigation } from "./navigation";
 import { type Overlay, ShortcutList, useShortcuts } from "./shortcuts";
-
-const CommandPalette = lazy(() => import("./command-palette"));
 
 function StaleBanner() {
   useLiveEvents();
@@ -47,7 +46,7 @@ export function AppShell({ actor, children }: { actor: Actor; children: ReactNod
           {children}
         </main>
       </div>
-      <Suspense>{overlay === "palette" && <CommandPalette onClose={close} />}</Suspense>
+      {overlay === "palette" && <CommandPalette onClose={close} />}
       {overlay === "keys" && <ShortcutList onClose={close} />}
     </ActorContext>
   );

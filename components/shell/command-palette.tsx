@@ -49,7 +49,7 @@ function useEntries(search: string): Entry[] {
   return entries.filter(({ label }) => label.toLowerCase().includes(search.toLowerCase()));
 }
 
-export default function CommandPalette({ onClose }: { onClose(): void }) {
+export function CommandPalette({ onClose }: { onClose(): void }) {
   const [search, setSearch] = useState("");
   const [chosen, setChosen] = useState("");
   const entries = useEntries(search.trim());

@@ -1,11 +1,13 @@
 import pLimit from "p-limit";
 import type { Sandbox } from "@/lib/demo/sandbox";
-import { createTransport } from "@/lib/server/opencode/transport";
 
 /** The floor for any sync: fetch and parse every message, four sessions at a time, and keep nothing. */
-export async function bareDownload({ dialect, connection, driver }: Sandbox): Promise<number> {
-  const transport = createTransport(connection, new AbortController().signal);
-  const get = async (path: string) => (await transport.send(path)).json();
+export async function bareDownload(
+  { dialect, connection, driver }: Sandbox,
+  extraHeaders = {},
+): Promise<number> {
+  const headers = { authorization: `Basic ${btoa(`opencode:${connection.password}`)}`, ...extraHeaders };
+  const get = async (path: string) => (await fetch(connection.url + path, { headers })).json();
   let count = 0;
 
   async function downloadV1({ id }: { id: string }): Promise<void> {

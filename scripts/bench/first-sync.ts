@@ -41,6 +41,8 @@ export async function benchFirstSync(scratch: Scratch, sandbox: Sandbox, databas
   const messages = await bareDownload(sandbox);
   const bare = await seconds(() => bareDownload(sandbox));
 
+  const uncompressed = await seconds(() => bareDownload(sandbox, { "accept-encoding": "identity" }));
+
   const env = { DATABASE_URL: databaseUrl };
   const wheelhouse = await startWheelhouse(scratch, { env });
   const browsable = await seconds(async () => {
@@ -63,9 +65,11 @@ export async function benchFirstSync(scratch: Scratch, sandbox: Sandbox, databas
   return {
     Messages: `${messages}`,
     "Bare download": `${bare.toFixed(1)} s`,
+    "The same, with compression off": `${uncompressed.toFixed(1)} s`,
     "Browsable after": `${browsable.toFixed(1)} s`,
     "Fully synced after": `${synced.toFixed(1)} s`,
     "Sync / bare download": `${(synced / bare).toFixed(2)}x`,
+    "Sync / the same with compression off": `${(synced / uncompressed).toFixed(2)}x`,
     "Peak memory": `${memory.toFixed(0)} MB`,
     "Archive / opencode's database": databaseUrl
       ? "–"

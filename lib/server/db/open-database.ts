@@ -16,10 +16,12 @@ export type DatabaseLocation = { engine: "sqlite"; file: string } | { engine: "p
 
 function sqlite(file: string): Dialect {
   const database = new SqliteDatabase(file, { timeout: 5000 });
+  // A typical message is a third of the default page, which leaves much of each one empty.
+  database.pragma("page_size = 8192");
   database.pragma("journal_mode = wal");
   database.pragma("synchronous = normal");
   // Each checkpoint waits for the disk, and at the default of 1,000 pages a first sync makes hundreds.
-  database.pragma("wal_autocheckpoint = 8000");
+  database.pragma("wal_autocheckpoint = 5000");
   // The built-in one folds only ASCII.
   database.function("lower", { deterministic: true }, (text) => String(text).toLowerCase());
   // Kysely prepares each query anew, and a dropped statement holds its memory until a full collection.

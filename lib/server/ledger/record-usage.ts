@@ -98,5 +98,6 @@ export async function recordUnitemisedSpend(trx: Db, opencodeId: string): Promis
     .selectAll()
     .where((eb) => eb.and(key))
     .execute();
-  await replaceRows(trx, hasTokens ? [row] : [], before);
+  const after = hasTokens ? [row] : [];
+  if (!isDeepStrictEqual(before, after)) await replaceRows(trx, after, before);
 }

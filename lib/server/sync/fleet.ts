@@ -62,7 +62,7 @@ export function createFleet(services: SyncServices, vault: Vault, ownSecrets: st
         services.masker.setPasswords([...ownSecrets, ...servers.flatMap(passwordsOf)]);
         await watchOnly(servers.filter((server) => server.removedAt === null));
       }),
-    probe: (connection) => detectOpencode(connection),
+    probe: async (connection) => ({ version: (await detectOpencode(connection)).version }),
     act: (serverId, action) => watchers.get(serverId)?.watcher.act(action) ?? Promise.reject(outOfReach()),
     stop: () => inTurn(() => watchOnly([])),
   };
