@@ -6,11 +6,12 @@ import {
   type QueryKey,
 } from "@tanstack/react-query";
 import { cookies, headers } from "next/headers";
-import { redirect } from "next/navigation";
+import { notFound, redirect } from "next/navigation";
 import { cache, type ReactNode } from "react";
 import { dayFormatter } from "@/lib/contracts/days";
 import { isAppError } from "@/lib/contracts/errors";
 import { type StatsFilters, statsPeriod } from "@/lib/contracts/filters";
+import { hasScope, type Scope } from "@/lib/contracts/roles";
 import { timeZoneSchema } from "@/lib/contracts/usage";
 import { signInUrl } from "@/lib/queries/query-client";
 import { identify } from "@/lib/server/accounts/identify";
@@ -25,6 +26,12 @@ export const pageContext = cache(async (): Promise<Context> => {
   const actor = await identify(runtime, requestHeaders);
   return actor ? { ...runtime, actor } : redirect(signInUrl(requestHeaders.get("x-wheelhouse-path") ?? "/"));
 });
+
+/** For a page that only some roles have. To the others it does not exist. */
+export async function pageContextWith(scope: Scope): Promise<Context> {
+  const context = await pageContext();
+  return hasScope(context.actor, scope) ? context : notFound();
+}
 
 /** The browser leaves its zone in a cookie, so that the server's "today" is the viewer's. */
 export async function readTimeZone(): Promise<string> {

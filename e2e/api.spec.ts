@@ -41,23 +41,17 @@ test("every answer fits its schema, and none holds the server's password", async
   expect(JSON.stringify(answers) + wheelhouse.output()).not.toContain(agents.connection.password);
 });
 
-test("signed out, every route but the public ones is refused, and nobody can sign up", async ({
-  request,
-  scratch,
-}) => {
-  const { url } = await startWheelhouse(scratch);
-  for (const { route, permission } of Object.values(endpoints)) {
-    const [method, path] = route.split(" ");
-    const response = await request.fetch(url + path.replace(/\{\w+\}/g, "x"), {
-      method,
-      headers: { authorization: "Bearer wrong" },
-    });
-    expect(response.status() === 401, route).toBe(permission !== "public");
-  }
-  expect((await request.post(`${url}/api/auth/sign-up/email`, { data: firstAdmin })).status()).toBe(404);
-  expect((await request.post(`${url}/api/join`, { data: { ...firstAdmin, token: "guess" } })).status()).toBe(
-    403,
+test("nobody can sign up, and guessing passwords is cut short", async ({ page, request, scratch }) => {
+  const wheelhouse = await startWheelhouse(scratch);
+  const post = async (path, data) => (await request.post(`${wheelhouse.url}/api${path}`, { data })).status();
+  expect(await post("/auth/sign-up/email", firstAdmin)).toBe(404);
+  expect(await post("/join", { ...firstAdmin, token: "guess" })).toBe(403);
+
+  await becomeFirstAdmin(page, wheelhouse);
+  const guesses = await Promise.all(
+    Array.from({ length: 12 }, () => post("/sign-in", { ...firstAdmin, password: "a guess" })),
   );
+  expect(guesses.sort()).toEqual([...Array(10).fill(401), 429, 429]);
 });
 
 test("bad input gets one clear sentence", async ({ scratch }) => {

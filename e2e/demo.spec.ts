@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import AxeBuilder from "@axe-core/playwright";
 import { createScratch } from "@/lib/testing/scratch";
 import { startWheelhouse, type Wheelhouse } from "@/lib/testing/wheelhouse-process";
-import { expect, firstAdmin, navigate, open, test } from "./fixtures";
+import { expect, firstAdmin, navigate, open, submitAccountForm, test } from "./fixtures";
 
 const scratch = createScratch();
 let demo: Wheelhouse;
@@ -21,9 +21,7 @@ test.beforeAll(async () => {
 
 async function signInAt(page, path) {
   await page.goto(demo.url + path, { waitUntil: "networkidle" });
-  await page.getByLabel("Email").fill(firstAdmin.email);
-  await page.getByLabel("Password").fill(firstAdmin.password);
-  await Promise.all([page.waitForRequest(/api\/events/), page.keyboard.press("Enter")]);
+  await submitAccountForm(page, { Email: firstAdmin.email, Password: firstAdmin.password });
 }
 
 test("the demo has history, an agent at work and agents that ask", async ({ page }) => {
@@ -95,6 +93,9 @@ for (const [look, colorScheme, width] of [
       `/sessions/${finished.id}`,
       "/stats",
       "/settings",
+      "/settings/people",
+      "/settings/audit",
+      "/settings/account",
     ]) {
       await open(page, demo.url + path);
       const { violations } = await new AxeBuilder({ page })
@@ -114,14 +115,17 @@ test("a server is renamed and removed, and signing out ends access", async ({ pa
   await page.getByRole("button", { name: "Edit" }).click();
   await page.getByRole("dialog").getByLabel("Name").fill("演示");
   await page.getByRole("button", { name: "Save" }).click();
-  await page.getByRole("listitem", { name: "演示" }).getByRole("button", { name: "Remove" }).click();
+  await page
+    .getByRole("listitem", { name: "演示" })
+    .getByRole("button", { name: "Remove", exact: true })
+    .click();
   await page.getByRole("button", { name: "Remove server" }).click();
   await expect(page.getByText("No servers yet")).toBeVisible();
   await navigate(page, "Sessions");
   await expect(page.getByRole("list", { name: "Sessions" }).getByRole("link")).toHaveCount(50);
 
-  await navigate(page, "Settings");
-  await page.getByRole("button", { name: "Sign out" }).click();
+  await page.getByRole("link", { name: firstAdmin.name }).click();
+  await page.getByRole("button", { name: "Sign out", exact: true }).click();
   await expect(page.getByRole("heading", { name: "Sign in to Wheelhouse" })).toBeVisible();
   expect((await page.request.get(`${demo.url}/api/sessions`)).status()).toBe(401);
 });

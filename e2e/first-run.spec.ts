@@ -4,7 +4,7 @@ import { bash } from "@/lib/demo/scripted-model";
 import { heldText, startAgents } from "@/lib/testing/agents";
 import { createDatabase, startPostgres } from "@/lib/testing/postgres";
 import { startWheelhouse } from "@/lib/testing/wheelhouse-process";
-import { expect, firstAdmin, navigate, open, test, transcriptOf } from "./fixtures";
+import { expect, firstAdmin, navigate, open, submitAccountForm, test, transcriptOf } from "./fixtures";
 
 for (const [dialect, version, engine] of [
   [1, "1.19.5", "SQLite"],
@@ -26,13 +26,11 @@ for (const [dialect, version, engine] of [
 
     await test.step("the link creates the first admin", async () => {
       await page.goto(wheelhouse.firstAdminLink, { waitUntil: "networkidle" });
-      await page.getByLabel("Name").fill(firstAdmin.name);
-      await page.getByLabel("Email").fill(firstAdmin.email);
-      await page.getByLabel("Password").fill(firstAdmin.password);
-      await Promise.all([
-        page.waitForRequest(/api\/events/),
-        page.getByRole("button", { name: "Create account" }).click(),
-      ]);
+      await submitAccountForm(page, {
+        Name: firstAdmin.name,
+        Email: firstAdmin.email,
+        Password: firstAdmin.password,
+      });
       await page.getByRole("link", { name: "Go to servers" }).click();
     });
 

@@ -28,7 +28,8 @@ export const test = base.extend<{ scratch: Scratch }>({
     );
     page.on(
       "request",
-      (request) => new URL(request.url()).hostname !== "127.0.0.1" && faults.push(request.url()),
+      (request) =>
+        !["127.0.0.1", "localhost"].includes(new URL(request.url()).hostname) && faults.push(request.url()),
     );
     await use(page);
     expect(faults).toEqual([]);
@@ -36,7 +37,7 @@ export const test = base.extend<{ scratch: Scratch }>({
 });
 
 /** Uses the one-time link without the form, and leaves the page's browser signed in. */
-export async function becomeFirstAdmin(page: Page, wheelhouse: Wheelhouse): Promise<void> {
+export async function becomeFirstAdmin(page: Pick<Page, "request">, wheelhouse: Wheelhouse): Promise<void> {
   const token = new URL(wheelhouse.firstAdminLink).searchParams.get("token");
   await expect(
     await page.request.post(`${wheelhouse.url}/api/join`, { data: { ...firstAdmin, token } }),
@@ -71,3 +72,10 @@ export const navigate = (page: Page, name: string) =>
   page.getByRole("navigation", { name: "Main" }).getByRole("link", { name }).click();
 
 export const transcriptOf = (page: Page) => page.getByRole("region", { name: "Transcript" });
+
+/** Fills in the fields by label, submits, and waits until the signed-in page runs. */
+export async function submitAccountForm(page: Page, fields: Record<string, string>): Promise<void> {
+  for (const [label, value] of Object.entries(fields))
+    await page.getByLabel(label, { exact: true }).fill(value);
+  await Promise.all([page.waitForRequest(/api\/events/), page.keyboard.press("Enter")]);
+}

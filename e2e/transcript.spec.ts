@@ -101,7 +101,7 @@ test("5,000 messages and a 4 MB diff open at their end, mount few rows, and hold
   const agents = await withAgents(
     scratch,
     model,
-    await startOnHistory(1, home, model.baseUrl, { compaction: { auto: false } }),
+    await startOnHistory(1, home, model.baseUrl, () => ({ compaction: { auto: false } })),
   );
   const { wheelhouse, visit } = await startTeam(scratch, page, 1, agents);
   const [session] = (await wheelhouse.api(`/sessions?title=${longSessionTitle}`)).items;

@@ -1,8 +1,9 @@
 import { headers } from "next/headers";
 import { redirect } from "next/navigation";
 import { AccountCard, SignInForm } from "@/components/account/account-forms";
-import { findFirstUserId } from "@/lib/server/accounts/first-admin";
 import { identify } from "@/lib/server/accounts/identify";
+import { describeRefusal } from "@/lib/server/accounts/sign-in-refusals";
+import { findFirstUserId } from "@/lib/server/accounts/users";
 import { pathOnThisSite } from "@/lib/server/http/guards";
 import { getRuntime } from "@/lib/server/runtime";
 import type { SearchParams } from "../page-context";
@@ -10,10 +11,18 @@ import type { SearchParams } from "../page-context";
 export const metadata = { title: "Sign in" };
 
 export default async function Page({ searchParams }: { searchParams: SearchParams }) {
-  const next = pathOnThisSite(String((await searchParams).next ?? "/"));
+  const { next: target = "/", error } = await searchParams;
+  const next = pathOnThisSite(String(target));
   const runtime = getRuntime();
   if (await identify(runtime, await headers())) redirect(next);
-  if (await findFirstUserId(runtime.db)) return <SignInForm next={next} />;
+  if (await findFirstUserId(runtime.db))
+    return (
+      <SignInForm
+        next={next}
+        provider={runtime.settings.oidc?.name}
+        refusal={error && describeRefusal(String(error))}
+      />
+    );
   return (
     <AccountCard
       title="Nobody has an account yet"

@@ -4,7 +4,9 @@ import type { ReactNode } from "react";
 import { Button } from "@/components/ui/button";
 import { Field, Form, FormError } from "@/components/ui/form";
 import { Logo } from "@/components/ui/logo";
-import { useAccountChange } from "@/lib/queries/mutations";
+import { Notice } from "@/components/ui/states";
+import type { Role } from "@/lib/contracts/roles";
+import { useAccountChange, useSingleSignOn } from "@/lib/queries/mutations";
 
 export function AccountCard({
   title,
@@ -47,9 +49,35 @@ function AccountForm({
   );
 }
 
-export function SignInForm({ next }: { next: string }) {
+function SingleSignOnButton({ provider, next }: { provider: string; next: string }) {
+  const begin = useSingleSignOn(next);
+  return (
+    <div className="mb-5 space-y-3 border-b pb-5">
+      <Button className="w-full" busy={begin.isPending || begin.isSuccess} onClick={() => begin.mutate()}>
+        Continue with {provider}
+      </Button>
+      <FormError error={begin.error} />
+    </div>
+  );
+}
+
+export function SignInForm({
+  next,
+  provider,
+  refusal,
+}: {
+  next: string;
+  provider?: string;
+  refusal?: string;
+}) {
   return (
     <AccountCard title="Sign in to Wheelhouse" lead="Your team's dashboard for opencode.">
+      {refusal && (
+        <div role="alert" className="mb-4">
+          <Notice tone="bad">{refusal}</Notice>
+        </div>
+      )}
+      {provider && <SingleSignOnButton provider={provider} next={next} />}
       <AccountForm change={useAccountChange("/sign-in", next)} submit="Sign in">
         <Field label="Email" name="email" type="email" autoComplete="username" required />
         <Field label="Password" name="password" type="password" autoComplete="current-password" required />
@@ -58,29 +86,63 @@ export function SignInForm({ next }: { next: string }) {
   );
 }
 
-export function JoinForm({ token }: { token: string }) {
+export function NewPasswordField({ label }: { label: string }) {
   return (
-    <AccountCard title="Create the first admin" lead="This account manages Wheelhouse and its servers.">
-      <AccountForm change={useAccountChange("/join", "/")} submit="Create account">
+    <Field
+      label={label}
+      name="password"
+      type="password"
+      autoComplete="new-password"
+      minLength={10}
+      maxLength={128}
+      hint="At least 10 characters."
+      required
+    />
+  );
+}
+
+interface JoinFormProps {
+  token: string;
+  purpose: "first-admin" | "invite" | "reset";
+  email: string;
+  role: Role;
+  provider?: string;
+}
+
+export function JoinForm({ token, purpose, email, role, provider }: JoinFormProps) {
+  const [title, lead] = {
+    "first-admin": [
+      "Create the first admin",
+      "This account manages Wheelhouse, its servers and its people.",
+    ] as const,
+    invite: ["Join Wheelhouse", `You are invited as ${role === "admin" ? "an" : "a"} ${role}.`] as const,
+    reset: [
+      "Choose a new password",
+      "This signs you out everywhere else and revokes your API tokens.",
+    ] as const,
+  }[purpose];
+  return (
+    <AccountCard title={title} lead={lead}>
+      {provider && purpose === "invite" && <SingleSignOnButton provider={provider} next="/" />}
+      <AccountForm
+        change={useAccountChange("/join", "/")}
+        submit={purpose === "reset" ? "Set password" : "Create account"}
+      >
         <input type="hidden" name="token" value={token} />
-        <Field label="Name" name="name" autoComplete="name" maxLength={80} required />
+        {purpose !== "reset" && (
+          <Field label="Name" name="name" autoComplete="name" maxLength={80} required />
+        )}
         <Field
           label="Email"
           name="email"
           type="email"
           autoComplete="username"
-          hint="For signing in. No mail is sent."
+          defaultValue={email}
+          readOnly={email !== ""}
+          hint={email ? undefined : "For signing in. No mail is sent."}
           required
         />
-        <Field
-          label="Password"
-          name="password"
-          type="password"
-          autoComplete="new-password"
-          minLength={10}
-          hint="At least 10 characters."
-          required
-        />
+        <NewPasswordField label="Password" />
       </AccountForm>
     </AccountCard>
   );

@@ -1,4 +1,4 @@
-import { Input } from "@/components/ui/form";
+import { Input, Option } from "@/components/ui/form";
 import type { Question } from "@/lib/contracts/requests";
 
 /** A typed answer replaces a single choice, and adds to a multiple one. */
@@ -16,20 +16,14 @@ export function QuestionFields({ questions, disabled }: { questions: Question[];
     <fieldset key={key} disabled={disabled} className="min-w-0 space-y-1.5">
       <legend className="wrap-anywhere mb-1.5 whitespace-pre-wrap text-base">{text}</legend>
       {options.map(({ value, label, description }) => (
-        <label
+        <Option
           key={value}
-          className="flex gap-2.5 rounded-md border px-3 py-2 has-checked:border-accent has-checked:bg-accent/5"
-        >
-          <input
-            type={multiple ? "checkbox" : "radio"}
-            name={`choice ${key}`}
-            value={value}
-            className="mt-1 shrink-0 self-start accent-accent-solid"
-          />
-          <span className="wrap-anywhere">
-            <span className="font-medium">{label}</span> <span className="text-muted">{description}</span>
-          </span>
-        </label>
+          type={multiple ? "checkbox" : "radio"}
+          name={`choice ${key}`}
+          value={value}
+          label={label}
+          note={description}
+        />
       ))}
       {freeText && (
         <Input

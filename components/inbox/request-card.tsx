@@ -4,6 +4,7 @@ import Link from "next/link";
 import { type ReactNode, useRef } from "react";
 import { Facts, Status, type Tone } from "@/components/ui/badge";
 import { Ago } from "@/components/ui/clock";
+import { isAppError } from "@/lib/contracts/errors";
 import type { InboxRequest, RequestStatus } from "@/lib/contracts/requests";
 import { requestQuery } from "@/lib/queries/options";
 import { headlineOf, outcomeOf } from "./describe-request";
@@ -27,15 +28,6 @@ function Line({ children }: { children: ReactNode }) {
   );
 }
 
-function Outcome({ request, ended }: { request: InboxRequest; ended: boolean }) {
-  const final = useQuery({ ...requestQuery(request.id), enabled: ended }).data ?? request;
-  return (
-    <Line>
-      <Status tone={tones[final.status] ?? "neutral"}>{outcomeOf(final)}</Status>
-    </Line>
-  );
-}
-
 export function RequestCard({
   request,
   ended,
@@ -46,11 +38,21 @@ export function RequestCard({
   siblings: number;
 }) {
   const questionForm = useRef<HTMLFormElement>(null);
+  const ending = useQuery({ ...requestQuery(request.id), enabled: ended });
   const { sessionPath, questions, canAct, stale, status } = request;
   const headline = headlineOf(request);
+  // It left the list because we may no longer see it.
+  if (ended && isAppError(ending.error, "not_found")) return null;
 
   function footer(): ReactNode {
-    if (ended || status !== "pending") return <Outcome request={request} ended={ended} />;
+    if (ended || status !== "pending") {
+      const latest = (ended && ending.data) || request;
+      return (
+        <Line>
+          <Status tone={tones[latest.status] ?? "neutral"}>{outcomeOf(latest)}</Status>
+        </Line>
+      );
+    }
     if (!canAct) return <Line>You can see this request, but may not answer it.</Line>;
     if (request.kind === "unreadable") return <StopAction request={request} />;
     return <DecisionActions request={request} siblings={siblings} questionForm={questionForm} />;

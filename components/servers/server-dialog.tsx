@@ -2,9 +2,10 @@ import { CircleCheck } from "lucide-react";
 import { useRef } from "react";
 import { Button } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
+import { DialogActions } from "@/components/ui/dialog-parts";
 import { Field, Form, FormError, valuesOf } from "@/components/ui/form";
 import type { Server, ServerChange } from "@/lib/contracts/servers";
-import { useRemoveServer, useSaveServer, useTestServer } from "@/lib/queries/mutations";
+import { useSaveServer, useTestServer } from "@/lib/queries/mutations";
 
 /** Adds a server, or edits the one given. */
 export function ServerDialog({ server, onClose }: { server?: Server; onClose(): void }) {
@@ -63,55 +64,23 @@ export function ServerDialog({ server, onClose }: { server?: Server; onClose(): 
         </div>
         {!server && (
           <p className="text-muted text-xs">
-            Everyone here will see its sessions, and members can answer its requests.
+            Everyone here will see its sessions, and members can answer its requests, until you narrow its
+            access.
           </p>
         )}
-        <FormError error={save.error ?? test.error} />
+        <FormError error={test.error} />
         {test.data && (
           <p role="status" className="flex items-center gap-1.5 text-good">
             <CircleCheck className="size-3.5" />
             Found opencode {test.data.version}.
           </p>
         )}
-        <div className="flex gap-2 pt-1">
+        <DialogActions change={save} submit={server ? "Save" : "Add server"} onClose={onClose}>
           <Button onClick={runTest} busy={test.isPending} className="mr-auto">
             Test
           </Button>
-          <Button look="quiet" onClick={onClose}>
-            Cancel
-          </Button>
-          <Button type="submit" look="primary" busy={save.isPending}>
-            {server ? "Save" : "Add server"}
-          </Button>
-        </div>
+        </DialogActions>
       </Form>
-    </Dialog>
-  );
-}
-
-export function RemoveServerDialog({ server, onClose }: { server: Server; onClose(): void }) {
-  const remove = useRemoveServer(server.id);
-  return (
-    <Dialog title={`Remove ${server.name}?`} onClose={onClose}>
-      <div className="space-y-4">
-        <p className="text-muted">
-          Wheelhouse stops following it and forgets its password. Its sessions and usage stay in the archive,
-          and opencode itself is not touched.
-        </p>
-        <FormError error={remove.error} />
-        <div className="flex justify-end gap-2">
-          <Button look="quiet" onClick={onClose}>
-            Cancel
-          </Button>
-          <Button
-            look="danger"
-            busy={remove.isPending}
-            onClick={() => remove.mutate(undefined, { onSuccess: onClose })}
-          >
-            Remove server
-          </Button>
-        </div>
-      </div>
     </Dialog>
   );
 }

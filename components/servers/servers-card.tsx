@@ -1,22 +1,26 @@
+"use client";
+
 import { useQuery } from "@tanstack/react-query";
-import { Plus, ServerIcon } from "lucide-react";
-import { useState } from "react";
-import { Facts, Tag } from "@/components/ui/badge";
-import { Button } from "@/components/ui/button";
+import { ServerIcon } from "lucide-react";
+import { Tag } from "@/components/ui/badge";
 import { Ago } from "@/components/ui/clock";
-import { Card } from "@/components/ui/page";
+import { ConfirmButton, DialogButton } from "@/components/ui/dialog-parts";
+import { Card, ListRow } from "@/components/ui/page";
 import { EmptyState, Loaded, Notice } from "@/components/ui/states";
 import { plural } from "@/lib/contracts/format";
 import { hasScope } from "@/lib/contracts/roles";
 import type { Server } from "@/lib/contracts/servers";
 import { useActor } from "@/lib/queries/actor";
+import { useRemoveServer } from "@/lib/queries/mutations";
 import { serversQuery } from "@/lib/queries/options";
-import { RemoveServerDialog, ServerDialog } from "./server-dialog";
+import { describeSharing } from "./describe-sharing";
+import { ServerDialog } from "./server-dialog";
 import { ServerStatus, SyncProgress } from "./server-status";
+import { SharingDialog } from "./sharing-dialog";
 
 function ServerRow({ server }: { server: Server }) {
-  const [dialog, setDialog] = useState<"edit" | "remove">();
-  const close = () => setDialog(undefined);
+  const remove = useRemoveServer(server.id);
+
   const { name, url, version, sessions, lastContactAt, problem } = server;
   const contact = lastContactAt ? (
     <>
@@ -28,34 +32,43 @@ function ServerRow({ server }: { server: Server }) {
 
   return (
     <li aria-label={name} className="space-y-2.5 px-4 py-3">
-      <div className="flex flex-wrap items-center gap-x-3 gap-y-1">
-        <div className="min-w-0 flex-1 basis-64">
-          <div className="flex items-center gap-2">
-            <span className="truncate font-medium">{name}</span>
+      <ListRow
+        name={name}
+        tags={
+          <>
             <Tag>{server.kind === "team" ? "Team" : "Personal"}</Tag>
-          </div>
-          <Facts
-            className="wrap-anywhere"
-            items={[
-              url,
-              version && `opencode ${version}`,
-              version && plural(sessions.total, "session"),
-              contact,
-            ]}
-          />
-        </div>
-        <ServerStatus server={server} />
-        {server.canManage && (
-          <div className="-mr-2 ml-auto flex">
-            <Button look="quiet" onClick={() => setDialog("edit")}>
-              Edit
-            </Button>
-            <Button look="quiet" onClick={() => setDialog("remove")}>
-              Remove
-            </Button>
-          </div>
+            <span className="ml-1">
+              <ServerStatus server={server} />
+            </span>
+          </>
+        }
+        facts={[url, version && `opencode ${version}`, version && plural(sessions.total, "session"), contact]}
+      >
+        {server.access.manage && (
+          <>
+            <DialogButton
+              look="quiet"
+              label="Access"
+              render={(close) => <SharingDialog server={server} onClose={close} />}
+            />
+            <DialogButton
+              look="quiet"
+              label="Edit"
+              render={(close) => <ServerDialog server={server} onClose={close} />}
+            />
+            <ConfirmButton
+              label="Remove"
+              question={`Remove ${name}?`}
+              confirm="Remove server"
+              change={remove}
+            >
+              Wheelhouse stops following it and forgets its password. Its sessions and usage stay in the
+              archive, and opencode itself is not touched.
+            </ConfirmButton>
+          </>
         )}
-      </div>
+      </ListRow>
+      <p className="text-muted">{describeSharing(server)}</p>
       <SyncProgress server={server} />
       {problem && (
         <Notice tone={server.state === "error" ? "bad" : "warn"}>{problem} Wheelhouse keeps trying.</Notice>
@@ -65,23 +78,14 @@ function ServerRow({ server }: { server: Server }) {
           {plural(sessions.unreadable, "session")} cannot be read; each says why on its page.
         </Notice>
       )}
-      {dialog === "edit" && <ServerDialog server={server} onClose={close} />}
-      {dialog === "remove" && <RemoveServerDialog server={server} onClose={close} />}
     </li>
   );
 }
 
 function AddServerButton() {
-  const [adding, setAdding] = useState(false);
   if (!hasScope(useActor(), "servers:manage")) return null;
   return (
-    <>
-      <Button look="primary" onClick={() => setAdding(true)}>
-        <Plus />
-        Add server
-      </Button>
-      {adding && <ServerDialog onClose={() => setAdding(false)} />}
-    </>
+    <DialogButton look="primary" label="Add server" render={(close) => <ServerDialog onClose={close} />} />
   );
 }
 

@@ -1,7 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { Search } from "lucide-react";
 import { useServers } from "@/components/servers/server-status";
-import { Input, Select } from "@/components/ui/form";
+import { FilterSelects, Input, Select } from "@/components/ui/form";
 import type { SessionFilters } from "@/lib/contracts/filters";
 import { sessionStates } from "@/lib/contracts/session-states";
 import { projectsQuery, statsQuery } from "@/lib/queries/options";
@@ -28,7 +28,9 @@ export function SessionFilterBar({ filters, onChange }: Props) {
   const choices: Record<"state" | "project" | "server" | "model", Option[]> = {
     state: sessionStates.map((state) => [state, stateLooks[state].label]),
     project: projects.map(({ id, name }) => [id, name]),
-    server: useServers().map(({ id, name }) => [id, name]),
+    server: useServers()
+      .filter(({ access }) => access.see)
+      .map(({ id, name }) => [id, name]),
     model: usage.filter(({ key }) => key).map(({ key }) => [key, key]),
   };
 
@@ -47,15 +49,7 @@ export function SessionFilterBar({ filters, onChange }: Props) {
         />
       </div>
       <div className="flex flex-1 gap-2 overflow-x-auto *:last:ml-auto">
-        {Object.entries(choices).map(([name, options]) => (
-          <Select
-            key={name}
-            label={`Filter by ${name}`}
-            value={filters[name as keyof typeof choices] ?? ""}
-            options={[["", `Any ${name}`], ...options]}
-            onChange={(value) => onChange({ [name]: value || null })}
-          />
-        ))}
+        <FilterSelects choices={choices} values={filters} onChange={onChange} />
         <Select
           label="Sort by"
           value={filters.sort}

@@ -3,10 +3,10 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { MessagesSquare, SearchX } from "lucide-react";
 import { useQueryStates } from "nuqs";
-import { useRef } from "react";
 import { ServersDownNotice, SyncProgress, useServers } from "@/components/servers/server-status";
 import { Button, ButtonLink } from "@/components/ui/button";
 import { PageHeader } from "@/components/ui/page";
+import { Pager, usePager } from "@/components/ui/pager";
 import { EmptyState, Loaded } from "@/components/ui/states";
 import { sessionFilters } from "@/lib/contracts/filters";
 import { sessionsQuery } from "@/lib/queries/options";
@@ -41,14 +41,7 @@ export function SessionsPage() {
   const query = useQuery({ ...sessionsQuery(filters), placeholderData: keepPreviousData });
   const { sort: _sort, ...narrowing } = filters;
   const { cursor } = filters;
-  // A cursor only leads forward, so the way back is remembered. After a reload it leads to the first page.
-  const pageBefore = useRef(new Map<string | null, string | null>());
-  const turnTo = (page: string | null) => setFilters({ cursor: page }, { history: "push" });
-
-  function nextPage(next: string | null): void {
-    pageBefore.current.set(next, cursor);
-    turnTo(next);
-  }
+  const pager = usePager(cursor, (page) => setFilters({ cursor: page }, { history: "push" }));
 
   return (
     <>
@@ -74,19 +67,7 @@ export function SessionsPage() {
             ) : (
               <>
                 <SessionList sessions={items} withHeadings />
-                {(cursor || nextCursor) && (
-                  <nav aria-label="Pages" className="flex justify-end gap-2 border-t px-4 py-3 sm:px-6">
-                    <Button disabled={!cursor} onClick={() => turnTo(pageBefore.current.get(cursor) ?? null)}>
-                      {cursor && !pageBefore.current.has(cursor) ? "First page" : "Previous"}
-                    </Button>
-                    <Button
-                      disabled={!nextCursor || query.isPlaceholderData}
-                      onClick={() => nextPage(nextCursor)}
-                    >
-                      Next
-                    </Button>
-                  </nav>
-                )}
+                <Pager {...pager} next={nextCursor} busy={query.isPlaceholderData} />
               </>
             )
           }

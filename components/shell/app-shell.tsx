@@ -1,6 +1,7 @@
 "use client";
 
 import { WifiOff } from "lucide-react";
+import { useRouter } from "next/navigation";
 import { type ReactNode, useState } from "react";
 import type { Actor } from "@/lib/contracts/roles";
 import { ActorContext } from "@/lib/queries/actor";
@@ -10,7 +11,8 @@ import { Navigation } from "./navigation";
 import { type Overlay, ShortcutList, useShortcuts } from "./shortcuts";
 
 function StaleBanner() {
-  useLiveEvents();
+  // The server renders the role, and with it which controls there are.
+  useLiveEvents(useRouter().refresh);
   return (
     <div role="status">
       {useStreamIsDown() && (

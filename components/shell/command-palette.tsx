@@ -1,13 +1,14 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { Command } from "cmdk";
-import { Folder, type LucideIcon, MessageSquare, SunMoon } from "lucide-react";
+import { Folder, type LucideIcon, MessageSquare, Settings, SunMoon } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { useState } from "react";
 import { Dialog } from "@/components/ui/dialog";
 import { setTheme, themes } from "@/components/ui/preference";
 import { sessionsUrl } from "@/lib/contracts/filters";
+import { useActor } from "@/lib/queries/actor";
 import { projectsQuery, sessionsQuery } from "@/lib/queries/options";
-import { destinations } from "./destinations";
+import { destinations, settingsTabsFor } from "./destinations";
 
 interface Entry {
   id: string;
@@ -19,6 +20,7 @@ interface Entry {
 
 function useEntries(search: string): Entry[] {
   const router = useRouter();
+  const actor = useActor();
   const sessions = useQuery({
     ...sessionsQuery({ title: search, limit: 8 }),
     placeholderData: keepPreviousData,
@@ -27,6 +29,9 @@ function useEntries(search: string): Entry[] {
   const go = (href: string) => ({ id: href, run: () => router.push(href) });
   const entries: Entry[] = [
     ...destinations.map(({ href, label, icon }) => ({ ...go(href), label, icon })),
+    ...settingsTabsFor(actor)
+      .slice(1)
+      .map(({ href, label }) => ({ ...go(href), label, note: "Settings", icon: Settings })),
     ...(sessions.data?.items ?? []).map(({ id, title, projectName }) => ({
       ...go(`/sessions/${id}`),
       label: title,

@@ -1,4 +1,5 @@
 import { ChartColumn, Inbox, LayoutGrid, MessagesSquare, Settings } from "lucide-react";
+import { type Actor, hasScope } from "@/lib/contracts/roles";
 
 /** `key` follows `g` to go there. */
 export const destinations = [
@@ -8,3 +9,12 @@ export const destinations = [
   { href: "/stats", label: "Stats", icon: ChartColumn, key: "t" },
   { href: "/settings", label: "Settings", icon: Settings, key: "," },
 ];
+
+const settingsTabs = [
+  { href: "/settings", label: "Servers", scope: "servers:read" },
+  { href: "/settings/people", label: "People", scope: "people:manage" },
+  { href: "/settings/audit", label: "Audit log", scope: "audit:read" },
+  { href: "/settings/account", label: "Account", scope: "account:read" },
+] as const;
+
+export const settingsTabsFor = (actor: Actor) => settingsTabs.filter(({ scope }) => hasScope(actor, scope));

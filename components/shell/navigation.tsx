@@ -64,7 +64,9 @@ export function Navigation({ onOpen }: { onOpen(overlay: Overlay): void }) {
         >
           {[...name][0]}
         </span>
-        <span className="mr-auto truncate">{name}</span>
+        <Link href="/settings/account" className="mr-auto truncate hover:text-accent">
+          {name}
+        </Link>
         <button
           type="button"
           aria-label="Keyboard shortcuts"

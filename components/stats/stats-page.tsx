@@ -31,11 +31,11 @@ function Totals({ stats: { totals, rows } }: { stats: Stats }) {
   return (
     <Figures
       items={[
-        { label: "Cost", value: formatCost(cost), note: "as opencode recorded it" },
+        { label: "Cost", value: formatCost(cost), note: "as recorded" },
         {
           label: "Tokens",
           value: formatCompact(totalTokens(tokens)),
-          note: `${Math.round((100 * tokens.cacheRead) / (read || 1))}% of input from cache`,
+          note: `${Math.round((100 * tokens.cacheRead) / (read || 1))}% of input cached`,
         },
         { label: "Model calls", value: formatCount(calls), note: `on ${plural(rows.length, "day")}` },
         {

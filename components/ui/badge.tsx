@@ -43,8 +43,11 @@ export function Facts({ items, className }: { items: ReactNode[]; className?: st
   return (
     <span className={clsx("text-muted text-xs", className)}>
       {items.filter(Boolean).map((item, index) => (
-        // biome-ignore lint/suspicious/noArrayIndexKey: a fixed list of stateless facts
-        <span key={index} className="not-first:before:mx-1.5 not-first:before:content-['·']">
+        <span
+          // biome-ignore lint/suspicious/noArrayIndexKey: a fixed list of stateless facts
+          key={index}
+          className="wrap-anywhere inline-block not-last:after:mx-1.5 not-last:after:content-['·']"
+        >
           {item}
         </span>
       ))}

@@ -33,6 +33,27 @@ const units = [
   ["m", 60_000],
 ] as const;
 
+/** A date, or with `withTime` a moment, in the viewer's zone. */
+export function When({ at, withTime }: { at: number; withTime?: boolean }) {
+  const { timeZone } = useClock();
+  const style = {
+    timeZone,
+    dateStyle: "medium",
+    timeStyle: withTime ? "medium" : undefined,
+    hourCycle: "h23",
+  } as const;
+  return (
+    // Node and the browser may punctuate the same format differently.
+    <time
+      dateTime={new Date(at).toJSON()}
+      className="whitespace-nowrap tabular-nums"
+      suppressHydrationWarning
+    >
+      {new Date(at).toLocaleString("en", style)}
+    </time>
+  );
+}
+
 export function Ago({ at }: { at: number }) {
   const elapsed = useClock().now - at;
   const unit = units.find(([, ms]) => elapsed >= ms);

@@ -9,7 +9,12 @@ export const controlClasses =
   "rounded-md border border-line-strong bg-surface px-2.5 text-[16px] placeholder:text-muted sm:text-sm";
 
 export function Input({ className, ...props }: ComponentProps<"input">) {
-  return <input {...props} className={clsx(controlClasses, "h-9 w-full sm:h-8", className)} />;
+  return (
+    <input
+      {...props}
+      className={clsx(controlClasses, "h-9 w-full [[readonly]]:bg-sunken sm:h-8", className)}
+    />
+  );
 }
 
 export function Field({ label, hint, ...props }: ComponentProps<"input"> & { label: string; hint?: string }) {
@@ -65,6 +70,49 @@ interface Choice<Value extends string> {
   onChange(value: Value): void;
 }
 
+interface RadiosProps<Value extends string> {
+  label: string;
+  name: string;
+  value: Value;
+  options: readonly (readonly [value: Value, label: string, note?: string])[];
+  onChange(value: NoInfer<Value>): void;
+}
+
+export function Radios<Value extends string>({ label, name, value, options, onChange }: RadiosProps<Value>) {
+  return (
+    <fieldset className="space-y-1.5">
+      <legend className="mb-1.5 font-medium">{label}</legend>
+      {options.map(([optionValue, text, note]) => (
+        <Option
+          key={optionValue}
+          type="radio"
+          name={name}
+          value={optionValue}
+          checked={optionValue === value}
+          onChange={() => onChange(optionValue)}
+          label={text}
+          note={note}
+        />
+      ))}
+    </fieldset>
+  );
+}
+
+export function Option({
+  label,
+  note,
+  ...input
+}: ComponentProps<"input"> & { label: string; note?: string }) {
+  return (
+    <label className="flex gap-2.5 rounded-md border px-3 py-2 has-checked:border-accent has-checked:bg-accent/5">
+      <input {...input} className="mt-1 shrink-0 self-start accent-accent-solid" />
+      <span className="wrap-anywhere">
+        <span className="font-medium">{label}</span> <span className="text-muted">{note}</span>
+      </span>
+    </label>
+  );
+}
+
 export function Select<Value extends string>({ label, value, options, onChange }: Choice<Value>) {
   return (
     <span className="relative inline-flex shrink-0">
@@ -105,4 +153,23 @@ export function Segmented<Value extends string>({ label, value, options, onChang
       ))}
     </fieldset>
   );
+}
+
+interface FilterSelectsProps<Name extends string> {
+  choices: Record<Name, Choice<string>["options"]>;
+  values: Record<NoInfer<Name>, string | null>;
+  onChange(change: object): void;
+}
+
+/** One select per filter, each starting at "any". */
+export function FilterSelects<Name extends string>({ choices, values, onChange }: FilterSelectsProps<Name>) {
+  return (Object.keys(choices) as Name[]).map((name) => (
+    <Select
+      key={name}
+      label={`Filter by ${name}`}
+      value={values[name] ?? ""}
+      options={[["", `Any ${name}`], ...choices[name]]}
+      onChange={(value) => onChange({ [name]: value || null })}
+    />
+  ));
 }

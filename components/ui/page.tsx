@@ -1,6 +1,7 @@
 import clsx from "clsx";
 import Link from "next/link";
 import type { ReactNode } from "react";
+import { Facts } from "./badge";
 
 export function PageHeader({ title, children }: { title: string; children?: ReactNode }) {
   return (
@@ -46,6 +47,32 @@ export function CardLink({ href, children }: { href: string; children: ReactNode
     <Link href={href} className="text-muted text-xs hover:text-ink">
       {children}
     </Link>
+  );
+}
+
+/** A line in a card's list: what it is and its facts, then its controls. */
+export function ListRow({
+  name,
+  tags,
+  facts,
+  children,
+}: {
+  name: string;
+  tags?: ReactNode;
+  facts: ReactNode[];
+  children: ReactNode;
+}) {
+  return (
+    <div className="flex flex-wrap items-center gap-x-3 gap-y-1">
+      <div className="min-w-0 flex-1 basis-56">
+        <div className="flex items-center gap-2">
+          <span className="truncate font-medium">{name}</span>
+          {tags}
+        </div>
+        <Facts items={facts} />
+      </div>
+      <div className="flex flex-wrap items-center gap-x-1 gap-y-2 *:last:-mr-2">{children}</div>
+    </div>
   );
 }
 

@@ -9,12 +9,13 @@ import { startScriptedModel } from "@/lib/demo/scripted-model";
 import type { Environment } from "@/lib/local/environment";
 import { registerTeamServer } from "@/lib/server/servers/startup-servers";
 import { openDoors, openRuntime } from "./serve";
-import type { Address } from "./settings";
+import { type Address, checkAddress } from "./settings";
 import { onShutdown } from "./shutdown";
 import type { WebServer } from "./web-server";
 
 export async function runDemo(address: Address, env: Environment, webServer: WebServer): Promise<void> {
   if (!(await which("git", { nothrow: true }))) throw new AppError("invalid", "The demo needs git on PATH.");
+  await checkAddress(address);
   const root = await realpath(await mkdtemp(join(tmpdir(), "wheelhouse-demo-")));
   onShutdown(() => rm(root, { recursive: true, force: true, maxRetries: 3 }));
   // Nothing else of the user's settings applies: above all, not their database.

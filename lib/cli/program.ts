@@ -2,6 +2,7 @@ import { Command, InvalidArgumentError } from "commander";
 import { isAppError } from "@/lib/contracts/errors";
 import { serverUrlSchema } from "@/lib/contracts/servers";
 import manifest from "@/package.json" with { type: "json" };
+import { resetPassword } from "./reset-password";
 import { type ServeOptions, serve } from "./serve";
 import { defaultDataDir } from "./settings";
 import { shutDown, shutDownOnSignals } from "./shutdown";
@@ -43,6 +44,11 @@ export async function runProgram(webServer: WebServer): Promise<void> {
     .command("demo")
     .description("try Wheelhouse on a real opencode with a scripted model, in a throwaway directory")
     .action(async () => (await import("./demo")).runDemo(program.opts<ServeOptions>(), env, webServer));
+
+  program
+    .command("reset-password <email>")
+    .description("print a one-time link for choosing a new password")
+    .action((email: string) => resetPassword(email, program.opts<ServeOptions>(), env));
 
   shutDownOnSignals();
   await program.parseAsync().catch((error) => {

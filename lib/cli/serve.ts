@@ -5,7 +5,7 @@ import { AppError, messageOf } from "@/lib/contracts/errors";
 import type { Environment } from "@/lib/local/environment";
 import { findService, loginFrom } from "@/lib/local/find-opencode";
 import { findOrStartOpencode } from "@/lib/local/local-opencode";
-import { createFirstAdminLink } from "@/lib/server/accounts/first-admin";
+import { createFirstAdminLink } from "@/lib/server/accounts/links";
 import { type Runtime, shareRuntime } from "@/lib/server/runtime";
 import { registerLocalServer, registerTeamServer } from "@/lib/server/servers/startup-servers";
 import { startRuntime } from "@/lib/server/start-runtime";
@@ -22,7 +22,6 @@ export interface ServeOptions extends Address {
 const serviceCheckMs = 5000;
 
 export async function openRuntime(env: Environment, dataDir: string, address: Address): Promise<Runtime> {
-  await checkAddress(address);
   const options = await readRuntimeOptions(env, dataDir, address);
   const { runtime, close } = await startRuntime(options).catch((error) => {
     const place =
@@ -64,6 +63,7 @@ async function addLocalOpencode(runtime: Runtime, dataDir: string, env: Environm
 export async function serve(options: ServeOptions, env: Environment, webServer: WebServer): Promise<void> {
   // Resolved now, because Next changes the working directory.
   const dataDir = resolve(options.dataDir);
+  await checkAddress(options);
   const runtime = await openRuntime(env, dataDir, options);
   for (const url of options.opencode) await registerTeamServer(runtime, { url, ...loginFrom(env) });
   if (options.discover && options.opencode.length === 0 && !env.DATABASE_URL) {

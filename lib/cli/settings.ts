@@ -6,6 +6,7 @@ import { AppError } from "@/lib/contracts/errors";
 import type { Environment } from "@/lib/local/environment";
 import { tryPort } from "@/lib/local/ports";
 import { readOrCreateSecret } from "@/lib/local/secret-file";
+import type { OidcSettings } from "@/lib/server/accounts/single-sign-on";
 import type { RuntimeOptions } from "@/lib/server/start-runtime";
 
 export interface Address {
@@ -18,6 +19,8 @@ export function defaultDataDir(env: Environment): string {
     env.WHEELHOUSE_DATA_DIR || join(env.XDG_DATA_HOME || join(homedir(), ".local", "share"), "wheelhouse")
   );
 }
+
+export const databaseFile = (dataDir: string) => join(dataDir, "wheelhouse.db");
 
 const refuse = (sentence: string) => new AppError("invalid", sentence);
 
@@ -58,6 +61,34 @@ function readUrl(env: Environment, address: Address): string {
   );
 }
 
+function readOidc(env: Environment): OidcSettings | undefined {
+  const read = (name: string) => env[`WHEELHOUSE_OIDC_${name}`]?.trim() || undefined;
+  const [issuer, clientId, clientSecret] = ["ISSUER", "CLIENT_ID", "CLIENT_SECRET"].map(read);
+  if (!issuer && !clientId && !clientSecret) return undefined;
+  if (!issuer || !clientId || !clientSecret) {
+    throw refuse(
+      "Single sign-on needs all of WHEELHOUSE_OIDC_ISSUER, WHEELHOUSE_OIDC_CLIENT_ID and WHEELHOUSE_OIDC_CLIENT_SECRET.",
+    );
+  }
+  if (!/^(https:\/\/|http:\/\/(localhost|127\.0\.0\.1)[:/])/.test(issuer) || !URL.canParse(issuer)) {
+    throw refuse("WHEELHOUSE_OIDC_ISSUER must be an https:// address.");
+  }
+  const role = read("ROLE")?.toLowerCase() ?? "viewer";
+  if (role !== "viewer" && role !== "member") throw refuse("WHEELHOUSE_OIDC_ROLE must be viewer or member.");
+  return {
+    name: read("NAME") ?? "single sign-on",
+    issuer: issuer.replace(/(\/\.well-known\/openid-configuration)?\/*$/, ""),
+    clientId,
+    clientSecret,
+    allowedDomains:
+      read("ALLOWED_DOMAINS")
+        ?.toLowerCase()
+        .split(/[\s,;@]+/)
+        .filter(Boolean) ?? [],
+    role,
+  };
+}
+
 export async function readRuntimeOptions(
   env: Environment,
   dataDir: string,
@@ -70,13 +101,15 @@ export async function readRuntimeOptions(
   const adminToken = readLongSecret(env, "WHEELHOUSE_ADMIN_TOKEN");
   const secret = readLongSecret(env, "WHEELHOUSE_SECRET");
   const url = readUrl(env, address);
+  const oidc = readOidc(env);
   if (!DATABASE_URL || !secret) await prepareDataDir(dataDir);
   return {
     url,
     adminToken,
+    oidc,
     secret: secret ?? (await readOrCreateSecret(join(dataDir, "secret.key"))),
     database: DATABASE_URL
       ? { engine: "postgres", url: DATABASE_URL }
-      : { engine: "sqlite", file: join(dataDir, "wheelhouse.db") },
+      : { engine: "sqlite", file: databaseFile(dataDir) },
   };
 }

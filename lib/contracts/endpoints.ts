@@ -1,5 +1,17 @@
 import { z } from "zod";
-import { actorSchema, joinSchema, signInSchema } from "./accounts";
+import {
+  actorSchema,
+  inviteSchema,
+  joinSchema,
+  newInviteSchema,
+  newTokenSchema,
+  passwordChangeSchema,
+  personChangeSchema,
+  personSchema,
+  signInSchema,
+  tokenSchema,
+} from "./accounts";
+import { auditEntrySchema, auditExportSchema, auditQuerySchema } from "./audit";
 import { pageOf, pageQuery } from "./paging";
 import { answersSchema, decisionSchema, requestSchema } from "./requests";
 import type { Scope } from "./roles";
@@ -9,6 +21,7 @@ import {
   projectSchema,
   serverChangeSchema,
   serverSchema,
+  sharingSchema,
 } from "./servers";
 import { sessionDetailSchema, sessionSchema, sessionsQuerySchema } from "./sessions";
 import { messagePageSchema, messageSchema, messagesQuerySchema } from "./transcript";
@@ -16,7 +29,7 @@ import { statsQuerySchema, statsSchema } from "./usage";
 
 export interface Endpoint {
   /** The method and the path, with `{name}` for a parameter. */
-  route: `${"GET" | "POST" | "PATCH" | "DELETE"} /api/${string}`;
+  route: `${"GET" | "POST" | "PUT" | "PATCH" | "DELETE"} /api/${string}`;
   summary: string;
   permission: Scope | "public";
   /** The query of a GET, or else the JSON body. */
@@ -30,6 +43,7 @@ const done = z.object({ ok: z.literal(true) });
 /** The whole HTTP API. A handler can only be built from an entry here, so none lacks a permission. */
 export const endpoints = {
   health: { route: "GET /api/health", summary: "Answers once ready", permission: "public", output: done },
+  openApi: { route: "GET /api/openapi.json", summary: "This description of the API", permission: "public" },
   events: {
     route: "GET /api/events",
     summary: "Server-sent events that say what changed",
@@ -41,7 +55,7 @@ export const endpoints = {
 
   join: {
     route: "POST /api/join",
-    summary: "Create an account with a one-time link, and sign in",
+    summary: "Use a one-time link to create an account or reset its password, and sign in",
     permission: "public",
     input: joinSchema,
     output: done,
@@ -55,6 +69,105 @@ export const endpoints = {
   },
   signOut: { route: "POST /api/sign-out", summary: "Sign out", permission: "account:read", output: done },
   me: { route: "GET /api/me", summary: "Who is signed in", permission: "account:read", output: actorSchema },
+  beginSingleSignOn: {
+    route: "POST /api/auth/oidc",
+    summary: "The provider's address, for signing in there",
+    permission: "public",
+    input: z.object({ next: z.string().max(2000).default("/") }),
+    output: z.object({ url: z.string() }),
+  },
+  finishSingleSignOn: {
+    route: "GET /api/auth/callback/oidc",
+    summary: "Where the provider sends people back to",
+    permission: "public",
+  },
+  changePassword: {
+    route: "POST /api/me/password",
+    summary: "Change your password",
+    permission: "account:edit",
+    input: passwordChangeSchema,
+    output: done,
+  },
+  listTokens: {
+    route: "GET /api/tokens",
+    summary: "List your API tokens",
+    permission: "account:read",
+    input: pageQuery(500),
+    output: pageOf(tokenSchema),
+  },
+  createToken: {
+    route: "POST /api/tokens",
+    summary: "Create an API token; its secret is shown only here",
+    permission: "account:edit",
+    input: newTokenSchema,
+    output: tokenSchema.extend({ secret: z.string() }),
+  },
+  revokeToken: {
+    route: "DELETE /api/tokens/{id}",
+    summary: "Revoke one of your API tokens",
+    permission: "account:edit",
+    output: done,
+  },
+  signOutEverywhere: {
+    route: "POST /api/me/sign-out",
+    summary: "End all your sign-ins and revoke your tokens",
+    permission: "account:edit",
+    output: done,
+  },
+
+  listPeople: {
+    route: "GET /api/people",
+    summary: "List people",
+    permission: "people:read",
+    input: pageQuery(500),
+    output: pageOf(personSchema),
+  },
+  editPerson: {
+    route: "PATCH /api/people/{id}",
+    summary: "Change a role, deactivate or reactivate",
+    permission: "people:manage",
+    input: personChangeSchema,
+    output: personSchema,
+  },
+  signOutPerson: {
+    route: "POST /api/people/{id}/sign-out",
+    summary: "End a person's sign-ins and revoke their tokens",
+    permission: "people:manage",
+    output: done,
+  },
+  listInvites: {
+    route: "GET /api/invites",
+    summary: "List open invitations",
+    permission: "invites:read",
+    input: pageQuery(500),
+    output: pageOf(inviteSchema),
+  },
+  invite: {
+    route: "POST /api/invites",
+    summary: "Invite someone; the link is shown only here",
+    permission: "people:manage",
+    input: newInviteSchema,
+    output: inviteSchema.extend({ url: z.string() }),
+  },
+  withdrawInvite: {
+    route: "DELETE /api/invites/{id}",
+    summary: "Withdraw an invitation",
+    permission: "people:manage",
+    output: done,
+  },
+  listAudit: {
+    route: "GET /api/audit",
+    summary: "Read the audit log, newest first",
+    permission: "audit:read",
+    input: auditQuerySchema,
+    output: pageOf(auditEntrySchema),
+  },
+  exportAudit: {
+    route: "GET /api/audit/export",
+    summary: "Download the audit log as CSV or JSON",
+    permission: "audit:read",
+    input: auditExportSchema,
+  },
 
   listServers: {
     route: "GET /api/servers",
@@ -95,6 +208,13 @@ export const endpoints = {
     summary: "Change a server",
     permission: "servers:edit-own",
     input: serverChangeSchema,
+    output: serverSchema,
+  },
+  shareServer: {
+    route: "PUT /api/servers/{id}/sharing",
+    summary: "Set who sees a server and who may act on it",
+    permission: "servers:edit-own",
+    input: sharingSchema,
     output: serverSchema,
   },
   removeServer: {

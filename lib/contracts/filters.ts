@@ -5,6 +5,7 @@ import {
   parseAsString,
   parseAsStringLiteral,
 } from "nuqs/server";
+import { auditActionNames } from "./audit-actions";
 import { addDays } from "./days";
 import { sessionSorts, sessionStates } from "./session-states";
 
@@ -23,6 +24,21 @@ export type SessionFilters = inferParserType<typeof sessionFilters>;
 export const loadSessionFilters = createLoader(sessionFilters);
 export const sessionsUrl = (filters: Partial<SessionFilters>) =>
   createSerializer(sessionFilters)("/sessions", filters);
+
+export const auditFilters = {
+  action: parseAsStringLiteral(auditActionNames),
+  person: parseAsString,
+  server: parseAsString,
+  from: parseAsString,
+  to: parseAsString,
+  cursor: parseAsString,
+};
+export type AuditFilters = inferParserType<typeof auditFilters>;
+export const loadAuditFilters = createLoader(auditFilters);
+
+/** Without the ones that are not set, as the API's schemas expect them. */
+export const givenFilters = (filters: object) =>
+  Object.fromEntries(Object.entries(filters).filter(([, value]) => value));
 
 export const statsRanges = ["1", "7", "30", "90", "all"] as const;
 export const statsGroupings = ["day", "model", "project", "tool"] as const;

@@ -12,13 +12,15 @@ interface InSession {
 }
 
 /** What changed, not the change itself: a tab refetches through the same access checks as any read. */
-export type LiveEvent = { serverId: string } & (
-  | { type: "servers" | "sessions" | "requests" | "usage" }
+export type LiveEvent = { type: "access" } | { type: "usage" } | ServerEvent;
+
+type ServerEvent = { serverId: string } & (
+  | { type: "servers" | "sessions" | "requests" }
   | ({ type: "messages" } & InSession)
   | ({ type: "text" } & InSession & TextEdit)
 );
 
-export type StreamEvent = LiveEvent | { type: "hello" | "heartbeat" };
+export type StreamEvent = LiveEvent | { type: "hello" | "heartbeat" | "your-access" };
 
 export const heartbeatMs = 5000;
 

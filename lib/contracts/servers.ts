@@ -1,5 +1,18 @@
 import { z } from "zod";
 
+const namedPerson = z.object({ id: z.string().max(100), mayAct: z.boolean() });
+
+/** Who may use a server besides its owner. Acting also takes seeing it, and the role of member or admin. */
+export const sharingSchema = z.object({
+  see: z.enum(["everyone", "named"]),
+  act: z.enum(["members", "named"]),
+  people: z
+    .array(namedPerson)
+    .max(1000)
+    .refine((people) => new Set(people.map(({ id }) => id)).size === people.length, "names someone twice"),
+});
+export type Sharing = z.infer<typeof sharingSchema>;
+
 export const serverSchema = z.object({
   id: z.string(),
   name: z.string(),
@@ -11,7 +24,9 @@ export const serverSchema = z.object({
   problem: z.string().nullable(),
   lastContactAt: z.number().nullable(),
   sessions: z.object({ total: z.number(), synced: z.number(), unreadable: z.number() }),
-  canManage: z.boolean(),
+  owner: z.object({ id: z.string(), name: z.string() }).nullable(),
+  sharing: sharingSchema.extend({ people: z.array(namedPerson.extend({ name: z.string() })) }),
+  access: z.object({ see: z.boolean(), act: z.boolean(), manage: z.boolean() }).describe("The caller's own"),
 });
 export type Server = z.infer<typeof serverSchema>;
 export type ServerState = Server["state"];

@@ -27,7 +27,7 @@ function isTimeZone(name: string): boolean {
 }
 
 export const timeZoneSchema = z.string().max(100).refine(isTimeZone, "is not a time zone like Europe/Paris");
-const dateSchema = z.iso.date("is not a date like 2027-01-31");
+export const dateSchema = z.iso.date("is not a date like 2027-01-31");
 
 export const statsQuerySchema = z
   .object({

@@ -44,6 +44,9 @@ function v2Config(baseURL: string) {
   };
 }
 
+/** Settings to lay over the offline ones. */
+export type ConfigChange = (config: Record<string, unknown>) => object;
+
 export const databaseIn = (home: string) => join(home, "data", "opencode", "opencode.db");
 
 /** Sets up a scratch home in which opencode knows only the scripted model, and returns its whole environment. */
@@ -51,7 +54,7 @@ export async function prepareOfflineHome(
   home: string,
   dialect: Dialect,
   modelUrl: string,
-  extra: object = {},
+  adjust: ConfigChange = () => ({}),
 ): Promise<Environment> {
   const configDir = join(home, "config", "opencode");
   const versionConfig = dialect === 1 ? v1Config(modelUrl) : v2Config(modelUrl);
@@ -60,7 +63,7 @@ export async function prepareOfflineHome(
     enabled_providers: ["scripted"],
     share: "disabled",
     ...versionConfig,
-    ...extra,
+    ...adjust(versionConfig),
   };
   // With these two in place, 1.x does not start an npm install of its plugin package.
   await mkdir(join(configDir, "node_modules"), { recursive: true });

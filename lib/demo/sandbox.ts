@@ -5,12 +5,12 @@ import { startOpencode } from "@/lib/local/start-opencode";
 import { newSecret } from "@/lib/server/ids";
 import type { Dialect } from "@/lib/server/opencode/adapter";
 import { createDriver } from "./driver";
-import { prepareOfflineHome } from "./offline-home";
+import { type ConfigChange, prepareOfflineHome } from "./offline-home";
 
 export type Sandbox = Awaited<ReturnType<typeof startSandbox>>;
 
 /** A real opencode that lives in `home` and can reach only the scripted model. */
-export async function startSandbox(dialect: Dialect, home: string, modelUrl: string, config: object = {}) {
+export async function startSandbox(dialect: Dialect, home: string, modelUrl: string, config?: ConfigChange) {
   const cwd = join(home, "neutral");
   await mkdir(cwd, { recursive: true });
   const env = await prepareOfflineHome(home, dialect, modelUrl, config);

@@ -7,7 +7,7 @@ import { createStore } from "./store";
 const silenceMs = heartbeatMs * 2.5;
 const helloMs = 4000;
 const reconnectMs = 1500;
-const topics = ["servers", "sessions", "requests", "usage", "messages"];
+const topics = ["servers", "sessions", "requests", "usage", "messages", "access"];
 
 const watchedRoot = createStore<string | undefined>(undefined);
 const streamIsDown = createStore(false);
@@ -43,7 +43,7 @@ function createRefresher(client: QueryClient) {
   };
 }
 
-function connect(client: QueryClient, watch: string | undefined): () => void {
+function connect(client: QueryClient, watch: string | undefined, onAccessChange: () => void): () => void {
   const refresh = createRefresher(client);
   let source: EventSource;
   let timer: ReturnType<typeof setTimeout>;
@@ -67,8 +67,13 @@ function connect(client: QueryClient, watch: string | undefined): () => void {
       streamedText.set({ ...texts, [key]: applyTextEdit(texts[key] ?? "", event) });
     } else if (event.type === "messages") {
       refresh("messages", event.sessionId);
-    } else if (event.type === "servers") {
-      // A server's state shows in everything that comes from it.
+    } else if (event.type === "your-access") {
+      // What is off screen is dropped, or going back would show it once more.
+      client.removeQueries({ type: "inactive" });
+      refreshAll();
+      onAccessChange();
+    } else if (event.type === "servers" || event.type === "access") {
+      // A server's state and who may use it show in everything that comes from it.
       refreshAll();
     } else if (event.type !== "heartbeat") {
       refresh(event.type);
@@ -102,8 +107,8 @@ function connect(client: QueryClient, watch: string | undefined): () => void {
 }
 
 /** The tab's one event stream. */
-export function useLiveEvents(): void {
+export function useLiveEvents(onAccessChange: () => void): void {
   const client = useQueryClient();
   const watch = watchedRoot.useValue((rootId) => rootId);
-  useEffect(() => connect(client, watch), [client, watch]);
+  useEffect(() => connect(client, watch, onAccessChange), [client, watch, onAccessChange]);
 }

@@ -1,11 +1,11 @@
 import { queryOptions } from "@tanstack/react-query";
 import type { Answer } from "@/lib/contracts/endpoints";
-import type { SessionFilters, StatsGrouping, StatsPeriod } from "@/lib/contracts/filters";
+import type { AuditFilters, SessionFilters, StatsGrouping, StatsPeriod } from "@/lib/contracts/filters";
 import { api, withQuery } from "./api";
 
 // A key begins with the live event that outdates it.
 
-function get<Data>(topic: "servers" | "sessions" | "requests" | "usage" | "fixed", path: string) {
+function get<Data>(topic: "servers" | "sessions" | "requests" | "usage" | "access" | "fixed", path: string) {
   return queryOptions({ queryKey: [topic, path], queryFn: () => api<Data>(path) });
 }
 
@@ -15,6 +15,12 @@ export const inboxQuery = () => get<Answer<"listInbox">>("requests", "/inbox");
 /** For one that has ended, which is final. */
 export const requestQuery = (id: string) => get<Answer<"getRequest">>("fixed", `/inbox/${id}`);
 export const sessionQuery = (id: string) => get<Answer<"getSession">>("sessions", `/sessions/${id}`);
+
+export const peopleQuery = () => get<Answer<"listPeople">>("access", "/people");
+export const invitesQuery = () => get<Answer<"listInvites">>("access", "/invites");
+export const tokensQuery = () => get<Answer<"listTokens">>("access", "/tokens");
+export const auditQuery = (filters: AuditFilters, tz: string) =>
+  get<Answer<"listAudit">>("access", withQuery("/audit", { ...filters, tz }));
 
 export function sessionsQuery(filters: Partial<SessionFilters> & { limit?: number }) {
   const { title, state, project, server, model, sort, cursor, limit } = filters;

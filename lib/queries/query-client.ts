@@ -7,7 +7,9 @@ export const signInUrl = (next: string) => withQuery("/sign-in", { next: next ==
 export function createQueryClient(): QueryClient {
   return new QueryClient({
     queryCache: new QueryCache({
-      onError(error) {
+      onError(error, query) {
+        // Other failures leave the last data on screen, but not the loss of the right to see it.
+        if (isAppError(error, "not_found", "forbidden")) query.setState({ data: undefined });
         if (isAppError(error, "unauthenticated"))
           location.assign(signInUrl(location.pathname + location.search));
       },

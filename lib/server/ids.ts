@@ -7,6 +7,9 @@ export function digest(text: string, length = 16): string {
 export const newId = () => randomBytes(6).toString("hex");
 export const newSecret = () => randomBytes(32).toString("base64url");
 
+/** Our secrets are random, so a fast hash is enough to keep them out of the database. */
+export const hashSecret = (secret: string) => digest(secret, 43);
+
 // Our ids derive from the server and opencode's id. One opencode id can go on differently on two servers,
 // and sync can name a row without looking it up.
 export const sessionIdOf = (serverId: string, opencodeId: string) =>

@@ -2,6 +2,7 @@ import { AppError } from "@/lib/contracts/errors";
 import type { Actor } from "@/lib/contracts/roles";
 import type { Attempts } from "./accounts/attempts";
 import type { Auth } from "./accounts/create-auth";
+import type { OidcSettings } from "./accounts/single-sign-on";
 import type { Fleet } from "./sync/fleet";
 import type { SyncServices } from "./sync/link";
 import type { Vault } from "./vault";
@@ -10,6 +11,7 @@ export interface Settings {
   /** Where people open Wheelhouse. */
   url: string;
   adminToken: string | undefined;
+  oidc?: OidcSettings;
 }
 
 /** Everything that lives as long as the process. */

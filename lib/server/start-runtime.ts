@@ -33,7 +33,11 @@ export async function startRuntime({ database, secret, ...settings }: RuntimeOpt
     vault,
     auth: createAuth(services, secret, settings),
     attempts: createAttempts(),
-    fleet: createFleet(services, vault, [secret, settings.adminToken ?? ""]),
+    fleet: createFleet(services, vault, [
+      secret,
+      settings.adminToken ?? "",
+      settings.oidc?.clientSecret ?? "",
+    ]),
     closing: closing.signal,
   };
 

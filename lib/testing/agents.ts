@@ -1,3 +1,4 @@
+import type { ConfigChange } from "@/lib/demo/offline-home";
 import { createRepository } from "@/lib/demo/repository";
 import { type Sandbox, startSandbox } from "@/lib/demo/sandbox";
 import { type ScriptedModel, type Step, startScriptedModel } from "@/lib/demo/scripted-model";
@@ -65,7 +66,11 @@ export async function withAgents(scratch: Scratch, model: ScriptedModel, sandbox
   };
 }
 
-export async function startAgents(scratch: Scratch, dialect: Dialect, config?: object): Promise<Agents> {
+export async function startAgents(
+  scratch: Scratch,
+  dialect: Dialect,
+  config?: ConfigChange,
+): Promise<Agents> {
   const model = await startModel(scratch);
   return withAgents(
     scratch,

@@ -1,43 +1,52 @@
 import { once } from "node:events";
 import { createServer, type RequestListener, request, type ServerResponse } from "node:http";
+import { createServer as createTlsServer, type ServerOptions } from "node:https";
 import type { AddressInfo } from "node:net";
 import type { Scratch } from "./scratch";
 
 /** For answers that no real opencode gives. Returns its URL. */
-export async function startFakeServer(scratch: Scratch, listener: RequestListener): Promise<string> {
-  const server = createServer(listener);
+export async function startFakeServer(
+  scratch: Scratch,
+  listener: RequestListener,
+  tls?: ServerOptions,
+): Promise<string> {
+  const server = tls ? createTlsServer(tls, listener) : createServer(listener);
   await once(server.listen(0, "127.0.0.1"), "listening");
   scratch.defer(() => server.close().closeAllConnections());
-  return `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+  return `${tls ? "https://localhost" : "http://127.0.0.1"}:${(server.address() as AddressInfo).port}`;
 }
 
 export type Fault = "none" | "down" | "streams-held" | "replies-lost" | "replies-dropped";
 
 /** A reverse proxy on loopback that misbehaves on demand. */
-export async function startProxy(scratch: Scratch, target: string) {
+export async function startProxy(scratch: Scratch, target: string, tls?: ServerOptions) {
   const open = new Set<ServerResponse>();
   const requests: string[] = [];
   let fault: Fault = "none";
 
-  const url = await startFakeServer(scratch, (incoming, outgoing) => {
-    requests.push(`${incoming.method} ${incoming.url}`);
-    const isReply = incoming.url?.includes("/reply");
-    if (fault === "down" || (isReply && fault === "replies-dropped")) return outgoing.destroy();
-    const upstream = request(
-      target + incoming.url,
-      { method: incoming.method, headers: incoming.headers },
-      (answer) => {
-        if (isReply && fault === "replies-lost") return outgoing.destroy();
-        outgoing.writeHead(answer.statusCode ?? 502, answer.headers);
-        const isStream = answer.headers["content-type"]?.includes("event-stream");
-        answer.on("data", (chunk) => (isStream && fault === "streams-held") || outgoing.write(chunk));
-        answer.on("end", () => outgoing.end()).on("error", () => outgoing.destroy());
-      },
-    );
-    open.add(outgoing);
-    outgoing.on("close", () => open.delete(outgoing) && upstream.destroy());
-    incoming.pipe(upstream).on("error", () => outgoing.destroy());
-  });
+  const url = await startFakeServer(
+    scratch,
+    (incoming, outgoing) => {
+      requests.push(`${incoming.method} ${incoming.url}`);
+      const isReply = incoming.url?.includes("/reply");
+      if (fault === "down" || (isReply && fault === "replies-dropped")) return outgoing.destroy();
+      const upstream = request(
+        target + incoming.url,
+        { method: incoming.method, headers: incoming.headers },
+        (answer) => {
+          if (isReply && fault === "replies-lost") return outgoing.destroy();
+          outgoing.writeHead(answer.statusCode ?? 502, answer.headers);
+          const isStream = answer.headers["content-type"]?.includes("event-stream");
+          answer.on("data", (chunk) => (isStream && fault === "streams-held") || outgoing.write(chunk));
+          answer.on("end", () => outgoing.end()).on("error", () => outgoing.destroy());
+        },
+      );
+      open.add(outgoing);
+      outgoing.on("close", () => open.delete(outgoing) && upstream.destroy());
+      incoming.pipe(upstream).on("error", () => outgoing.destroy());
+    },
+    tls,
+  );
 
   return {
     url,

@@ -15,9 +15,9 @@ import { readStats } from "@/lib/server/stats/read-stats";
 import { createDatabase } from "./postgres";
 import { createScratch, type Scratch } from "./scratch";
 
-export const admin: Actor = { id: "admin", name: "Admin", role: "admin" };
-export const member: Actor = { id: "member", name: "Member", role: "member" };
-export const viewer: Actor = { id: "viewer", name: "Viewer", role: "viewer" };
+export const admin: Actor = { id: "admin", name: "Admin", role: "admin", credential: "browser" };
+export const member: Actor = { id: "member", name: "Member", role: "member", credential: "browser" };
+export const viewer: Actor = { id: "viewer", name: "Viewer", role: "viewer", credential: "browser" };
 
 /** One that lasts for the enclosing `describe`. */
 export function suiteScratch(): Scratch {

@@ -1,5 +1,5 @@
 import { SessionsPage } from "@/components/sessions/sessions-page";
-import { loadSessionFilters } from "@/lib/contracts/filters";
+import { givenFilters, loadSessionFilters } from "@/lib/contracts/filters";
 import { sessionsQuerySchema } from "@/lib/contracts/sessions";
 import { projectsQuery, sessionsQuery } from "@/lib/queries/options";
 import { listProjects } from "@/lib/server/projects/list-projects";
@@ -11,9 +11,10 @@ export const metadata = { title: "Sessions" };
 export default async function Page({ searchParams }: { searchParams: SearchParams }) {
   const context = await pageContext();
   const filters = await loadSessionFilters(searchParams);
-  const given = Object.fromEntries(Object.entries(filters).filter(([, value]) => value));
   const queries = [
-    prefetch(sessionsQuery(filters), () => listSessions(context, sessionsQuerySchema.parse(given))),
+    prefetch(sessionsQuery(filters), () =>
+      listSessions(context, sessionsQuerySchema.parse(givenFilters(filters))),
+    ),
     prefetch(projectsQuery(), () => listProjects(context, { limit: 500 })),
   ];
   return (

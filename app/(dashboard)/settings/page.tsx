@@ -1,7 +1,7 @@
-import { SettingsPage } from "@/components/settings/settings-page";
+import { ServersCard } from "@/components/servers/servers-card";
 
-export const metadata = { title: "Settings" };
+export const metadata = { title: "Servers" };
 
 export default function Page() {
-  return <SettingsPage />;
+  return <ServersCard />;
 }

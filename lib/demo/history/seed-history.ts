@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Dialect } from "@/lib/server/opencode/adapter";
-import { databaseIn } from "../offline-home";
+import { type ConfigChange, databaseIn } from "../offline-home";
 import { createRepository } from "../repository";
 import { type Sandbox, startSandbox } from "../sandbox";
 import { generateSessions, type HistoryShape } from "./generate-sessions";
@@ -39,7 +39,7 @@ export async function startOnHistory(
   dialect: Dialect,
   home: string,
   modelUrl: string,
-  config?: object,
+  config?: ConfigChange,
 ): Promise<Sandbox> {
   const sandbox = await startSandbox(dialect, home, modelUrl, config);
   while (dialect === 2) {

@@ -1,5 +1,6 @@
 import { AppError } from "@/lib/contracts/errors";
 import { type Actor, hasScope } from "@/lib/contracts/roles";
+import type { Sharing } from "@/lib/contracts/servers";
 import type { ServerRow } from "../db/schema";
 import type { Context } from "../runtime";
 
@@ -8,24 +9,34 @@ export interface Access {
   see: boolean;
   /** Answer its requests and steer its sessions, which amounts to a shell on that machine. */
   act: boolean;
-  /** Change or remove it. */
+  /** Change or remove it, and say who may use it. */
   manage: boolean;
 }
 
 export type AccessibleServer = ServerRow & { access: Access };
 
-/** The one decision that pages, the API and the live stream all go through. */
-export function decideAccess(actor: Actor, server: Pick<ServerRow, "kind" | "ownerId">): Access {
-  const isAdmin = hasScope(actor, "servers:manage");
-  if (server.kind === "team") return { see: true, act: hasScope(actor, "requests:answer"), manage: isAdmin };
+export const sharingOf = (server: Pick<ServerRow, "sharing">): Sharing => JSON.parse(server.sharing);
+
+/** The one decision that pages, the API, exports and the live stream all go through. */
+export function decideAccess(actor: Actor, server: Pick<ServerRow, "kind" | "ownerId" | "sharing">): Access {
+  const sharing = sharingOf(server);
+  const named = sharing.people.find(({ id }) => id === actor.id);
+  const isPersonal = server.kind === "personal";
   // A personal server is without an owner only until the first account exists.
-  const isOwner = server.ownerId === null ? isAdmin : server.ownerId === actor.id;
+  const isOwner =
+    server.ownerId === null ? isPersonal && actor.role === "admin" : server.ownerId === actor.id;
+
+  const see = isOwner || sharing.see === "everyone" || named !== undefined;
+  const mayAct = isOwner || sharing.act === "members" || named?.mayAct === true;
   return {
-    see: isOwner,
-    act: isOwner && hasScope(actor, "requests:answer"),
-    manage: isOwner && hasScope(actor, "servers:edit-own"),
+    see,
+    act: see && mayAct && hasScope(actor, "requests:answer"),
+    manage: isPersonal ? isOwner && hasScope(actor, "servers:edit-own") : hasScope(actor, "servers:manage"),
   };
 }
+
+/** That it exists, and its settings. An admin knows of a team server that was narrowed to others. */
+export const isKnown = ({ access }: AccessibleServer) => access.see || access.manage;
 
 /** Removed servers too, since their archive stays. */
 export async function listAllServers({ db, actor }: Context): Promise<AccessibleServer[]> {
@@ -41,13 +52,13 @@ export async function visibleServers(context: Context): Promise<Map<string, Acce
 /** What the actor may not see is reported as missing, so that its existence does not show. */
 export async function requireAccess(
   context: Context,
-  serverId: string | undefined,
+  serverId: string,
   right: keyof Access,
   thing: string,
 ): Promise<AccessibleServer> {
-  const server = (await visibleServers(context)).get(serverId ?? "");
-  if (!server) throw notFound(thing);
-  if (server.access[right]) return server;
+  const server = (await listAllServers(context)).find(({ id }) => id === serverId);
+  if (server?.access[right]) return server;
+  if (!server?.access.see) throw notFound(thing);
   throw new AppError("forbidden", `You may not ${right === "act" ? "act on" : "change"} ${server.name}.`);
 }
 

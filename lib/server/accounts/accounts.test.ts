@@ -4,8 +4,9 @@ import { addIdleServer } from "@/lib/testing/made-up-sessions";
 import { onEachEngine, openApp, suiteScratch } from "@/lib/testing/runtime";
 import { listServers } from "../servers/read-servers";
 import { createAttempts } from "./attempts";
-import { createFirstAdminLink, join } from "./first-admin";
 import { identify } from "./identify";
+import { join } from "./join";
+import { createFirstAdminLink } from "./links";
 import { signIn, signOut } from "./sign-in";
 
 const person = { name: "First admin", email: "admin@example.com", password: "long enough password" };
@@ -31,7 +32,7 @@ onEachEngine("accounts", (engine) => {
     const actor = await identify(app, headers);
     expect(actor).toMatchObject({ name: person.name, role: "admin" });
     expect((await listServers(app.as(actor), { limit: 5 })).items).toMatchObject([
-      { kind: "personal", canManage: true },
+      { kind: "personal", access: { manage: true } },
     ]);
     await signOut(app, headers);
     expect(await identify(app, headers)).toBeUndefined();

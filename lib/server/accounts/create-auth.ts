@@ -1,32 +1,100 @@
-import { betterAuth } from "better-auth";
+import { APIError, betterAuth } from "better-auth";
+import { genericOAuth } from "better-auth/plugins/generic-oauth";
+import { recordAudit } from "../audit/record-audit";
+import type { Store } from "../db/helpers";
 import { digest } from "../ids";
 import type { Settings } from "../runtime";
 import type { SyncServices } from "../sync/link";
 import { deriveKey } from "../vault";
+import { signInRefusals } from "./sign-in-refusals";
+import { admit, type OidcSettings, providerId } from "./single-sign-on";
+import { findUser } from "./users";
 
 export type Auth = ReturnType<typeof createAuth>;
 
+function oidcPlugin(store: Store, oidc: OidcSettings) {
+  // With the issuer, so that the same subject at a later provider is not the same person.
+  const accountIdOf = (profile: Record<string, unknown>) => `${oidc.issuer} ${profile.sub}`;
+  return genericOAuth({
+    config: [
+      {
+        providerId,
+        discoveryUrl: `${oidc.issuer}/.well-known/openid-configuration`,
+        clientId: oidc.clientId,
+        clientSecret: oidc.clientSecret,
+        authentication: "basic",
+        scopes: ["openid", "email", "profile"],
+        requireIdTokenVerification: true,
+        disableProviderLogout: true,
+        disableSignUp: true,
+        accountSubject: ({ profile }) => accountIdOf(profile),
+        async mapProfileToUser(profile) {
+          const { name, email, emailVerified } = profile;
+          await admit(store, oidc, {
+            accountId: accountIdOf(profile),
+            name,
+            email,
+            verified: emailVerified === true,
+          });
+          return {};
+        },
+      },
+    ],
+  });
+}
+
 /** better-auth is called from our own routes only. Its HTTP handler is not mounted, so nobody can sign up. */
-export function createAuth({ db, engine, log }: SyncServices, secret: string, { url }: Settings) {
+export function createAuth(services: SyncServices, secret: string, { url, oidc }: Settings) {
+  const { db, engine, log } = services;
   const authSecret = deriveKey(secret, "auth").toString("base64");
+
+  /** Every way of signing in passes here, and none succeeds without its audit row. */
+  async function beforeSignIn(
+    { userId }: { userId: string },
+    endpoint: { path: string } | null,
+  ): Promise<void> {
+    const user = await findUser(db, { id: userId });
+    if (user?.deactivatedAt !== null)
+      throw new APIError("FORBIDDEN", { code: "deactivated", message: signInRefusals.deactivated });
+    const method = endpoint?.path.startsWith("/callback") ? "single sign-on" : "a password";
+    await recordAudit(db, user, { action: "account.sign-in", detail: { with: method } });
+  }
+
   return betterAuth({
-    database: { db, type: engine, transaction: true },
+    // No transactions of its own: our hooks query the database, which would deadlock SQLite inside one.
+    database: { db, type: engine, transaction: false },
     secret: authSecret,
     baseURL: url,
     emailAndPassword: { enabled: true, disableSignUp: true },
+    plugins: oidc ? [oidcPlugin(services, oidc)] : [],
     user: {
       modelName: "users",
       additionalFields: { role: { type: "string", required: true, input: false } },
     },
     session: { modelName: "signIns", expiresIn: 30 * 86_400, disableSessionRefresh: true },
-    account: { modelName: "accounts" },
+    // An admin vouched for each local address by inviting it. The provider must still have verified its own.
+    account: {
+      modelName: "accounts",
+      updateAccountOnSignIn: false,
+      accountLinking: { requireLocalEmailVerified: false },
+    },
     verification: { modelName: "verifications" },
+    databaseHooks: {
+      session: { create: { before: beforeSignIn } },
+      // We never call the provider again, so its tokens are not kept.
+      account: {
+        create: { before: async () => ({ data: { accessToken: null, refreshToken: null, idToken: null } }) },
+      },
+    },
+    onAPIError: { errorURL: `${url}/sign-in` },
+    // It counts by client address, which a proxy hides; `attempts.ts` counts by account.
+    rateLimit: { enabled: false },
     advanced: {
       // Cookies ignore the port: without its own name, a demo would sign you out of the real one.
       cookiePrefix: `wheelhouse-${digest(authSecret, 6)}`,
       useSecureCookies: url.startsWith("https:"),
     },
     telemetry: { enabled: false },
-    logger: { level: "error", log: (_level, message) => log.debug(message) },
+    logger: { level: "error", log: (_level, message) => log.warn(message) },
   });
 }

@@ -1,23 +1,52 @@
 import { timingSafeEqual } from "node:crypto";
-import type { Actor, Role } from "@/lib/contracts/roles";
-import { digest } from "../ids";
+import type { Actor } from "@/lib/contracts/roles";
+import type { Db } from "../db/schema";
+import { hashSecret } from "../ids";
 import type { Runtime } from "../runtime";
+import { findUser } from "./users";
 
-/** Stands for whoever set up the process: the admin token, and the command line's flags. */
-export const operator: Actor = { id: "operator", name: "Admin token", role: "admin" };
+/** Stands for whoever set up the process. */
+export const operator: Actor = {
+  id: "operator",
+  name: "Admin token",
+  role: "admin",
+  credential: "full-token",
+};
 
-const fingerprint = (token: string) => Buffer.from(digest(token, 43));
+const lastUsePrecisionMs = 60_000;
 
 export const bearerToken = (headers: Headers) =>
   /^Bearer +(.+)$/i.exec(headers.get("authorization") ?? "")?.[1];
 
-export async function identify({ auth, settings }: Runtime, headers: Headers): Promise<Actor | undefined> {
-  const token = bearerToken(headers);
-  if (token) {
-    const matches =
-      settings.adminToken && timingSafeEqual(fingerprint(token), fingerprint(settings.adminToken));
-    return matches ? operator : undefined;
+/** Read afresh each time, so that a change of role or a deactivation holds at once, for tokens too. */
+async function actorFor(db: Db, id: string, credential: Actor["credential"]): Promise<Actor | undefined> {
+  const user = await findUser(db, { id });
+  return user?.deactivatedAt === null ? { id, name: user.name, role: user.role, credential } : undefined;
+}
+
+async function identifyToken({ db, settings }: Runtime, secret: string): Promise<Actor | undefined> {
+  const tokenHash = hashSecret(secret);
+  const { adminToken } = settings;
+  if (adminToken && timingSafeEqual(Buffer.from(tokenHash), Buffer.from(hashSecret(adminToken))))
+    return operator;
+
+  const now = Date.now();
+  const token = await db
+    .selectFrom("tokens")
+    .selectAll()
+    .where("tokenHash", "=", tokenHash)
+    .where("expiresAt", ">", now)
+    .executeTakeFirst();
+  if (!token) return undefined;
+  if ((token.lastUsedAt ?? 0) < now - lastUsePrecisionMs) {
+    await db.updateTable("tokens").set({ lastUsedAt: now }).where("id", "=", token.id).execute();
   }
-  const user = (await auth.api.getSession({ headers }))?.user;
-  return user && { id: user.id, name: user.name, role: user.role as Role };
+  return actorFor(db, token.userId, `${token.access}-token`);
+}
+
+export async function identify(runtime: Runtime, headers: Headers): Promise<Actor | undefined> {
+  const token = bearerToken(headers);
+  if (token) return identifyToken(runtime, token);
+  const signIn = await runtime.auth.api.getSession({ headers });
+  return signIn ? actorFor(runtime.db, signIn.user.id, "browser") : undefined;
 }

@@ -13,18 +13,18 @@ test.each([
   ["/work/shop", "/work//shop/."],
   ["/work/caf\u00e9", "/work/cafe\u0301/"],
 ])("%s and %s are one project and one checkout", (one, other) => {
-  expect(placeAt(one).project.id).toBe(placeAt(other).project.id);
-  expect(placeAt(one).checkout.id).toBe(placeAt(other).checkout.id);
+  expect(placeAt(one).projectId).toBe(placeAt(other).projectId);
+  expect(placeAt(one).id).toBe(placeAt(other).id);
 });
 
 test("outside Windows, case tells directories apart", () => {
-  expect(placeAt("/work/Shop").project.id).not.toBe(placeAt("/work/shop").project.id);
+  expect(placeAt("/work/Shop").projectId).not.toBe(placeAt("/work/shop").projectId);
 });
 
 test("clones of a repository are one project, named after its folder", () => {
   const windows = placeAt("D:\\src\\商店", { id: "abc", path: "D:\\src\\商店" });
-  expect(windows.project).toEqual({
-    id: placeAt("/srv/shop", { id: "abc", path: "/srv/shop" }).project.id,
+  expect(windows).toMatchObject({
+    projectId: placeAt("/srv/shop", { id: "abc", path: "/srv/shop" }).projectId,
     name: "商店",
   });
 });

@@ -15,13 +15,11 @@ export function directoryKey(path: string): string {
   return windowsPath.test(path) ? withSlashes(path).toLowerCase() : withSlashes(path);
 }
 
-/** The project and checkout that a session belongs to. */
+/** The checkout, and so the project, that a session belongs to. */
 export function placeOf(serverId: string, { repository, checkout }: RemoteSession) {
   const key = directoryKey(checkout);
   const projectId = digest(repository ? `repository ${repository.id}` : `directory ${key}`, 12);
   const path = withSlashes(repository?.path ?? checkout);
-  return {
-    project: { id: projectId, name: posix.basename(path) || path },
-    checkout: { id: digest(`checkout ${serverId} ${key}`, 12), serverId, projectId, directory: checkout },
-  };
+  const id = digest(`checkout ${serverId} ${projectId} ${key}`, 12);
+  return { id, serverId, projectId, directory: checkout, name: posix.basename(path) || path };
 }

@@ -51,11 +51,11 @@ function createLineageFinder(db: Db, serverId: string, sessions: RemoteSession[]
 
 function describe(serverId: string, session: RemoteSession, lineage: Lineage | undefined) {
   const id = sessionIdOf(serverId, session.id);
-  const place = placeOf(serverId, session);
+  const checkout = placeOf(serverId, session);
   const listed = {
     parentId: lineage?.parentId ?? null,
     rootId: lineage?.rootId ?? id,
-    projectId: place.project.id,
+    projectId: checkout.projectId,
     directory: session.directory,
     title: session.title,
     agent: session.agent,
@@ -65,7 +65,7 @@ function describe(serverId: string, session: RemoteSession, lineage: Lineage | u
     revertedFrom: session.revertedFrom,
   };
   const fields = { ...listed, goneAt: null, recordHash: digest(JSON.stringify(listed)) };
-  return { id, session, fields, ...place };
+  return { id, session, fields, checkout };
 }
 
 async function upsert(trx: Db, serverId: string, changed: ReturnType<typeof describe>[]): Promise<void> {
@@ -74,14 +74,9 @@ async function upsert(trx: Db, serverId: string, changed: ReturnType<typeof desc
   ];
   const listedColumns = Object.keys(changed[0]?.fields ?? {});
   await trx
-    .insertInto("projects")
-    .values(unique(changed.map(({ project }) => project)))
-    .onConflict((conflict) => conflict.doNothing())
-    .execute();
-  await trx
     .insertInto("checkouts")
     .values(unique(changed.map(({ checkout }) => checkout)))
-    .onConflict((conflict) => conflict.column("id").doUpdateSet(fromInsert(["projectId"])))
+    .onConflict((conflict) => conflict.doNothing())
     .execute();
   await trx
     .insertInto("sessions")

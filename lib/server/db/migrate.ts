@@ -1,9 +1,10 @@
 import { Migrator } from "kysely";
 import { createArchive } from "./migrations/001-archive";
 import { createAccounts } from "./migrations/002-accounts";
+import { createPeople } from "./migrations/003-people";
 import type { Db, Engine } from "./schema";
 
-const steps = { "001-archive": createArchive, "002-accounts": createAccounts };
+const steps = { "001-archive": createArchive, "002-accounts": createAccounts, "003-people": createPeople };
 
 export async function migrate(db: Db, engine: Engine): Promise<void> {
   const migrations = Object.fromEntries(

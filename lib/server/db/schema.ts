@@ -1,4 +1,6 @@
 import type { Kysely } from "kysely";
+import type { Token } from "@/lib/contracts/accounts";
+import type { AuditAction } from "@/lib/contracts/audit-actions";
 import type { RequestStatus } from "@/lib/contracts/requests";
 import type { Role } from "@/lib/contracts/roles";
 import type { ServerState } from "@/lib/contracts/servers";
@@ -19,6 +21,8 @@ export interface ServerRow {
   sealedPassword: string;
   kind: "team" | "personal";
   ownerId: string | null;
+  /** JSON of the `Sharing`. */
+  sharing: string;
   /** Set on the servers that start-up finds or starts, whose address changes from run to run. */
   localKey: string | null;
   version: string | null;
@@ -134,12 +138,24 @@ export interface RequestRow {
 export interface AuditRow {
   id: string;
   at: number;
-  actorId: string | null;
+  actorId: string;
   actorName: string;
-  action: string;
+  action: AuditAction;
   serverId: string | null;
   /** JSON. */
   detail: string;
+}
+
+/** A one-time link. */
+export interface LinkRow {
+  id: string;
+  tokenHash: string;
+  purpose: "first-admin" | "invite" | "reset";
+  /** Empty for the first admin, who types their own. */
+  email: string;
+  role: Role;
+  createdById: string;
+  expiresAt: number;
 }
 
 /** better-auth's own tables keep its ISO dates; only the columns that we touch are listed. */
@@ -149,7 +165,14 @@ interface AuthDates {
 }
 
 export interface Tables {
-  users: AuthDates & { id: string; name: string; email: string; emailVerified: Flag; role: Role };
+  users: AuthDates & {
+    id: string;
+    name: string;
+    email: string;
+    emailVerified: Flag;
+    role: Role;
+    deactivatedAt: number | null;
+  };
   accounts: AuthDates & {
     id: string;
     accountId: string;
@@ -157,10 +180,12 @@ export interface Tables {
     userId: string;
     password: string;
   };
-  invites: { tokenHash: string; role: Role; expiresAt: number };
+  signIns: { userId: string };
+  links: LinkRow;
+  tokens: Token & { userId: string; tokenHash: string };
   servers: ServerRow;
-  projects: { id: string; name: string };
-  checkouts: { id: string; serverId: string; projectId: string; directory: string };
+  /** A project has no row of its own: it is the checkouts that share its id. */
+  checkouts: { id: string; serverId: string; projectId: string; directory: string; name: string };
   sessions: SessionRow;
   messages: MessageRow;
   ledger: LedgerRow;

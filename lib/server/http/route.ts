@@ -48,7 +48,7 @@ async function authorise(
 
 /** Builds a route handler: it authenticates, checks the permission, validates the input and maps errors. */
 export function route<E extends Endpoint>(endpoint: E, handler: Handler<E>) {
-  return async (request: Request, { params }: { params: Promise<unknown> }): Promise<Response> => {
+  async function handle(request: Request, { params }: { params: Promise<unknown> }): Promise<Response> {
     let runtime: Runtime | undefined;
     try {
       runtime = getRuntime();
@@ -63,5 +63,7 @@ export function route<E extends Endpoint>(endpoint: E, handler: Handler<E>) {
       runtime?.log.error({ err: error, route: endpoint.route }, "A request failed");
       return errorResponse(new AppError("internal", "Something went wrong; Wheelhouse's log has the cause."));
     }
-  };
+  }
+  // Lets a test prove that every route in `app/api` was built here.
+  return Object.assign(handle, { endpoint });
 }

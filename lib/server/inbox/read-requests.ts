@@ -3,13 +3,16 @@ import type { InboxRequest } from "@/lib/contracts/requests";
 import { type AccessibleServer, notFound, visibleServers } from "../access/server-access";
 import { findRequest, remoteOf } from "../archive/store-requests";
 import { isAmong, isPast, toPage } from "../db/helpers";
-import type { Db, RequestRow } from "../db/schema";
+import type { RequestRow } from "../db/schema";
+import { createProjectNamer } from "../projects/list-projects";
 import type { Context } from "../runtime";
 import { readTrees, selectSessions } from "../sessions/read-sessions";
 import { isInContact } from "../sync/server-status";
 
 /** Leaves out requests of servers that are not in `servers`. */
-async function presentRequests(db: Db, servers: Map<string, AccessibleServer>, rows: RequestRow[]) {
+async function presentRequests(context: Context, servers: Map<string, AccessibleServer>, rows: RequestRow[]) {
+  const { db } = context;
+  const nameOf = await createProjectNamer(context);
   const sessions = await selectSessions(db)
     .where(
       isAmong(
@@ -38,7 +41,7 @@ async function presentRequests(db: Db, servers: Map<string, AccessibleServer>, r
       ...remoteOf(row).content,
       sessionPath: pathTo(sessionId),
       agent: session.agent,
-      projectName: session.projectName,
+      projectName: nameOf(session.projectId),
       directory: session.directory,
       serverName: server.name,
       stale: !isInContact(server.state),
@@ -64,12 +67,12 @@ export async function listInbox(context: Context, { limit, cursor }: PageQuery) 
     .limit(limit + 1)
     .execute();
   const { items, nextCursor } = toPage(rows, limit, (row) => [row.askedAt, row.id]);
-  return { items: await presentRequests(context.db, servers, items), nextCursor, total };
+  return { items: await presentRequests(context, servers, items), nextCursor, total };
 }
 
 export async function getRequest(context: Context, id: string): Promise<InboxRequest> {
   const row = await findRequest(context.db, id);
-  const [request] = row ? await presentRequests(context.db, await visibleServers(context), [row]) : [];
+  const [request] = row ? await presentRequests(context, await visibleServers(context), [row]) : [];
   if (!request) throw notFound("request");
   return request;
 }

@@ -1,5 +1,5 @@
 import { heartbeatMs, type LiveEvent, type StreamEvent } from "@/lib/contracts/live";
-import { visibleServers } from "../access/server-access";
+import { type AccessibleServer, isKnown, listAllServers } from "../access/server-access";
 import type { Context } from "../runtime";
 
 // A tab that falls this far behind is dropped; it reconnects and refetches.
@@ -19,10 +19,17 @@ export function openStream(
   { watch, signal, identify }: StreamRequest,
 ): ReadableStream<Uint8Array> {
   const encoder = new TextEncoder();
-  let visible: ReadonlyMap<string, unknown> = new Map();
+  let servers = new Map<string, AccessibleServer>();
+  // The role, and each server seen. Losing any of them makes a tab drop what it holds.
+  let rights: string[] = [];
   let queue = Promise.resolve();
   let release = () => {};
   let open = true;
+
+  function mayHear({ type, serverId }: { type: string; serverId: string }): boolean {
+    const server = servers.get(serverId);
+    return server !== undefined && (type === "servers" ? isKnown(server) : server.access.see);
+  }
 
   function start(controller: ReadableStreamDefaultController<Uint8Array>): void {
     function close(): void {
@@ -38,14 +45,20 @@ export function openStream(
 
     async function refreshAccess(): Promise<void> {
       const actor = await identify();
-      if (actor) visible = await visibleServers({ ...context, actor });
-      else close();
+      if (!actor) {
+        close();
+        return;
+      }
+      const before = rights;
+      const all = await listAllServers({ ...context, actor });
+      servers = new Map(all.map((server) => [server.id, server]));
+      rights = [actor.role, ...all.filter(({ access }) => access.see).map(({ id }) => id)];
+      if (before.some((right) => !rights.includes(right))) send({ type: "your-access" });
     }
 
     async function deliver(event: LiveEvent): Promise<void> {
-      if (event.type === "servers") await refreshAccess();
-      // Every server's usage is in the team's stats.
-      if (event.type === "usage" || visible.has(event.serverId)) send(event);
+      if (event.type === "servers" || event.type === "access") await refreshAccess();
+      if (event.type === "access" || event.type === "usage" || mayHear(event)) send(event);
     }
 
     // In order, so that no event overtakes a change of access.

@@ -14,7 +14,7 @@ const patterns = [
   /[Aa]uthorization["']?: ?["']?Basic ([A-Za-z0-9+/]{8,}=*)/g,
   /\b(eyJ[\w-]{10,2000}\.eyJ[\w-]{10,}\.[\w-]{10,})/g,
   /\b(sk-(?:ant|or|proj)-[\w-]{20,}|sk-[A-Za-z0-9]{32,}|[rs]k_(?:live|test)_\w{20,}|AIza[\w-]{35})/g,
-  /\b(A[KS]IA[A-Z0-9]{16})\b/g,
+  /\b(A[KS]IA[A-Z0-9]{16}\b|wheelhouse_[\w-]{43})/g,
   /(?:SECRET|TOKEN|PASSWORD|PASSWD|_KEY)["']?(?:=|: | = )["']?((?=[\w+/.-]{0,100}\d)[\w+/.-]{8,}=*)/g,
 ];
 

@@ -4,16 +4,16 @@ import { visibleServers } from "../access/server-access";
 import { isAmong, slicePage } from "../db/helpers";
 import type { Context } from "../runtime";
 
-/** The projects with a checkout on a server that the actor sees, and only those checkouts. */
-export async function listVisibleProjects(context: Context): Promise<Project[]> {
+/** The projects with a checkout on a server that the actor sees. Even their names come only from those checkouts. */
+async function listVisibleProjects(context: Context): Promise<Project[]> {
   const servers = await visibleServers(context);
   const rows = await context.db
     .selectFrom("checkouts")
-    .innerJoin("projects", "projects.id", "checkouts.projectId")
-    .select(["checkouts.id", "serverId", "directory", "projectId", "name"])
+    .selectAll()
     .where(isAmong("serverId", [...servers.keys()]))
-    .orderBy("checkouts.id")
     .execute();
+  // Of `shop`, `shop-2` and `shop-hotfix`, the shortest is the likeliest name.
+  rows.sort((a, b) => a.name.length - b.name.length || a.id.localeCompare(b.id));
 
   const projects = new Map<string, Project>();
   for (const { projectId, name, ...checkout } of rows) {
@@ -21,9 +21,20 @@ export async function listVisibleProjects(context: Context): Promise<Project[]> 
     project.checkouts.push(checkout);
     projects.set(projectId, project);
   }
-  return [...projects.values()].sort((a, b) => a.name.localeCompare(b.name));
+  return [...projects.values()];
 }
 
 export async function listProjects(context: Context, page: PageQuery): Promise<Page<Project>> {
-  return slicePage(await listVisibleProjects(context), page);
+  return slicePage(
+    (await listVisibleProjects(context)).sort((a, b) => a.name.localeCompare(b.name)),
+    page,
+  );
+}
+
+export type ProjectNamer = (projectId: string) => string;
+
+/** A hidden server's usage counts for the team, but its folder names stay with those who see it. */
+export async function createProjectNamer(context: Context): Promise<ProjectNamer> {
+  const names = new Map((await listVisibleProjects(context)).map(({ id, name }) => [id, name]));
+  return (projectId) => names.get(projectId) ?? "Private project";
 }

@@ -1,13 +1,14 @@
 import { AppError } from "@/lib/contracts/errors";
 import type { Connection, NewServer, Server, ServerChange } from "@/lib/contracts/servers";
 import { requireScope } from "../access/require-scope";
+import { findUser } from "../accounts/users";
 import { endRequest, listOpenRequests } from "../archive/store-requests";
 import { listActiveSessions, updateSessions } from "../archive/store-sessions";
 import { recordAudit } from "../audit/record-audit";
 import { type Store, write } from "../db/helpers";
 import type { Db, ServerRow } from "../db/schema";
 import type { Context } from "../runtime";
-import { getServer, requireServer } from "./read-servers";
+import { getServer, requireManagedServer } from "./read-servers";
 import { findTeamServer, saveServer, teamServer } from "./save-server";
 
 async function requireFreeAddress(trx: Db, url: string): Promise<ServerRow | undefined> {
@@ -31,7 +32,8 @@ export async function addServer(context: Context, server: NewServer): Promise<Se
   const { version } = await testConnection(context, server);
   const serverId = await write(context, async (trx) => {
     const earlier = await requireFreeAddress(trx, server.url);
-    const id = await saveServer(trx, context.vault, { ...server, ...teamServer, version }, earlier);
+    const ownerId = (await findUser(trx, { id: context.actor.id }))?.id ?? null;
+    const id = await saveServer(trx, context.vault, { ...server, ...teamServer, ownerId, version }, earlier);
     const detail = { name: server.name, url: server.url };
     await recordAudit(trx, context.actor, { action: "server.add", serverId: id, detail });
     return id;
@@ -54,12 +56,12 @@ export async function testServer(
   id: string,
   change: ServerChange,
 ): Promise<{ version: string }> {
-  const server = await requireServer(context, id, "manage");
+  const server = await requireManagedServer(context, id);
   return context.fleet.probe(changedConnection(context, server, change));
 }
 
 export async function editServer(context: Context, id: string, change: ServerChange): Promise<Server> {
-  const server = await requireServer(context, id, "manage");
+  const server = await requireManagedServer(context, id);
   const { name = server.name, url = server.url, username = server.username, password } = change;
   // A server that is offline can still be renamed.
   if (url !== server.url || username !== server.username || password !== undefined) {
@@ -73,7 +75,11 @@ export async function editServer(context: Context, id: string, change: ServerCha
       .set({ name, url, username, sealedPassword })
       .where("id", "=", id)
       .execute();
-    await recordAudit(trx, context.actor, { action: "server.edit", serverId: id, detail: { name, url } });
+    await recordAudit(trx, context.actor, {
+      action: "server.edit",
+      serverId: id,
+      detail: { name, url, password: password === undefined ? undefined : "changed" },
+    });
   });
   await applyChange(context, id);
   return getServer(context, id);
@@ -96,7 +102,7 @@ export function closeOpenWork(store: Store, serverId: string): Promise<void> {
 }
 
 export async function removeServer(context: Context, id: string): Promise<void> {
-  const { name, url } = await requireServer(context, id, "manage");
+  const { name, url } = await requireManagedServer(context, id);
   await write(context, async (trx) => {
     const removed = { removedAt: Date.now(), sealedPassword: context.vault.seal("") };
     await trx.updateTable("servers").set(removed).where("id", "=", id).execute();

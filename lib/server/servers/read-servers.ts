@@ -1,22 +1,21 @@
 import type { Page, PageQuery } from "@/lib/contracts/paging";
 import type { Server } from "@/lib/contracts/servers";
 import {
-  type Access,
   type AccessibleServer,
+  isKnown,
+  listAllServers,
   notFound,
   requireAccess,
-  visibleServers,
+  sharingOf,
 } from "../access/server-access";
+import { selectUsers } from "../accounts/users";
 import { slicePage } from "../db/helpers";
 import type { Context } from "../runtime";
 
-function presentServer(server: AccessibleServer): Server {
-  const { id, name, url, username, kind, version, state, problem, lastContactAt } = server;
-  const sessions = {
-    total: server.sessionsTotal,
-    synced: server.sessionsSynced,
-    unreadable: server.sessionsUnreadable,
-  };
+function presentServer(server: AccessibleServer, names: Map<string, string>): Server {
+  const { id, name, url, username, kind, version, state, problem, lastContactAt, access, ownerId } = server;
+  const withName = (personId: string) => ({ id: personId, name: names.get(personId) ?? "" });
+  const sharing = sharingOf(server);
   return {
     id,
     name,
@@ -27,26 +26,37 @@ function presentServer(server: AccessibleServer): Server {
     state,
     problem,
     lastContactAt,
-    sessions,
-    canManage: server.access.manage,
+    access,
+    sessions: {
+      total: server.sessionsTotal,
+      synced: server.sessionsSynced,
+      unreadable: server.sessionsUnreadable,
+    },
+    owner: ownerId ? withName(ownerId) : null,
+    sharing: { ...sharing, people: sharing.people.map((person) => ({ ...person, ...withName(person.id) })) },
   };
 }
 
-export async function listServers(context: Context, page: PageQuery): Promise<Page<Server>> {
-  const servers = [...(await visibleServers(context)).values()];
-  return slicePage(servers.filter((server) => server.removedAt === null).map(presentServer), page);
+async function listKnownServers(context: Context): Promise<Server[]> {
+  const servers = (await listAllServers(context)).filter(
+    (server) => isKnown(server) && server.removedAt === null,
+  );
+  const names = new Map((await selectUsers(context.db).execute()).map(({ id, name }) => [id, name]));
+  return servers.map((server) => presentServer(server, names));
 }
 
-export async function requireServer(
-  context: Context,
-  id: string,
-  right: keyof Access,
-): Promise<AccessibleServer> {
-  const server = await requireAccess(context, id, right, "server");
-  if (server.removedAt !== null) throw notFound("server");
-  return server;
+export async function listServers(context: Context, page: PageQuery): Promise<Page<Server>> {
+  return slicePage(await listKnownServers(context), page);
 }
 
 export async function getServer(context: Context, id: string): Promise<Server> {
-  return presentServer(await requireServer(context, id, "see"));
+  const server = (await listKnownServers(context)).find((each) => each.id === id);
+  if (!server) throw notFound("server");
+  return server;
+}
+
+export async function requireManagedServer(context: Context, id: string): Promise<AccessibleServer> {
+  const server = await requireAccess(context, id, "manage", "server");
+  if (server.removedAt !== null) throw notFound("server");
+  return server;
 }

@@ -1,9 +1,14 @@
-import type { NewServer } from "@/lib/contracts/servers";
+import type { NewServer, Sharing } from "@/lib/contracts/servers";
 import type { Db, ServerRow } from "../db/schema";
 import { newId } from "../ids";
 import type { Vault } from "../vault";
 
 type Placement = Pick<ServerRow, "kind" | "ownerId" | "localKey">;
+
+const defaultSharing: Record<ServerRow["kind"], Sharing> = {
+  team: { see: "everyone", act: "members", people: [] },
+  personal: { see: "named", act: "named", people: [] },
+};
 
 export const teamServer: Placement = { kind: "team", ownerId: null, localKey: null };
 
@@ -17,11 +22,11 @@ export async function findTeamServer(db: Db, url: string): Promise<ServerRow | u
   return servers.find((server) => server.removedAt === null) ?? servers[0];
 }
 
-/** Writes a new server or, given `earlier`, brings that one back with its archive. Returns the id. */
+/** Writes a new server or, given `earlier`, brings that one back with its archive and who may see it. Returns the id. */
 export async function saveServer(
   trx: Db,
   vault: Vault,
-  { password, ...server }: NewServer & Placement & { version?: string },
+  { password, ownerId, ...server }: NewServer & Placement & { version?: string },
   earlier: ServerRow | undefined,
 ): Promise<string> {
   const row = { ...server, sealedPassword: vault.seal(password), removedAt: null };
@@ -33,7 +38,15 @@ export async function saveServer(
   const progress = { sessionsTotal: 0, sessionsSynced: 0, sessionsUnreadable: 0 };
   await trx
     .insertInto("servers")
-    .values({ ...row, ...progress, id, state: "connecting", createdAt: Date.now() })
+    .values({
+      ...row,
+      ...progress,
+      id,
+      ownerId,
+      sharing: JSON.stringify(defaultSharing[server.kind]),
+      state: "connecting",
+      createdAt: Date.now(),
+    })
     .execute();
   return id;
 }

@@ -1,5 +1,6 @@
 import type { Connection, NewServer } from "@/lib/contracts/servers";
-import { findFirstUserId } from "../accounts/first-admin";
+import { findFirstUserId } from "../accounts/users";
+import { commandLine, recordAudit } from "../audit/record-audit";
 import { write } from "../db/helpers";
 import type { ServerRow } from "../db/schema";
 import type { Runtime } from "../runtime";
@@ -24,7 +25,10 @@ export function registerTeamServer(
   return write(runtime, async (trx) => {
     const earlier = await findTeamServer(trx, connection.url);
     const server = withEarlier(runtime.vault, { ...connection, name }, earlier);
-    return saveServer(trx, runtime.vault, { ...server, ...teamServer }, earlier);
+    const serverId = await saveServer(trx, runtime.vault, { ...server, ...teamServer }, earlier);
+    const detail = { name: server.name, url: server.url };
+    if (earlier?.removedAt !== null)
+      await recordAudit(trx, commandLine, { action: "server.add", serverId, detail });
   });
 }
 
@@ -40,7 +44,7 @@ export async function registerLocalServer(
       .selectAll()
       .where("localKey", "=", localKey)
       .executeTakeFirst();
-    const ownerId = earlier?.ownerId ?? (await findFirstUserId(trx)) ?? null;
+    const ownerId = (await findFirstUserId(trx)) ?? null;
     const placement = { kind: "personal", ownerId, localKey } as const;
     await saveServer(
       trx,

@@ -5,28 +5,16 @@ import { notFound, requireAccess, visibleServers } from "../access/server-access
 import { isAmong, isPast, toPage } from "../db/helpers";
 import type { Db, ServerRow, SessionRow } from "../db/schema";
 import { toDollars } from "../money";
+import { createProjectNamer, type ProjectNamer } from "../projects/list-projects";
 import type { Context } from "../runtime";
 import { isInContact } from "../sync/server-status";
 
 const sortColumns = { updated: "updatedAt", created: "createdAt", cost: "treeCost" } as const;
 
-export function selectSessions(db: Db) {
-  return db
-    .selectFrom("sessions")
-    .selectAll()
-    .select((eb) =>
-      eb
-        .selectFrom("projects")
-        .select("name")
-        .whereRef("projects.id", "=", "projectId")
-        .$asScalar()
-        .$notNull()
-        .as("projectName"),
-    );
-}
+export const selectSessions = (db: Db) => db.selectFrom("sessions").selectAll();
 
-function presentSession(row: SessionRow & { projectName: string }, server: ServerRow): Session {
-  const { id, opencodeId, title, state, serverId, projectId, projectName, directory } = row;
+function presentSession(row: SessionRow, server: ServerRow, nameOf: ProjectNamer): Session {
+  const { id, opencodeId, title, state, serverId, projectId, directory } = row;
   const { parentId, rootId, agent, model, createdAt, updatedAt } = row;
   return {
     id,
@@ -35,7 +23,7 @@ function presentSession(row: SessionRow & { projectName: string }, server: Serve
     state,
     serverId,
     projectId,
-    projectName,
+    projectName: nameOf(projectId),
     directory,
     parentId,
     rootId,
@@ -70,9 +58,10 @@ export async function listSessions(context: Context, query: SessionsQuery): Prom
     .limit(query.limit + 1)
     .execute();
 
+  const nameOf = await createProjectNamer(context);
   const { items, nextCursor } = toPage(rows, query.limit, (row) => [row[order], row.id]);
   return {
-    items: items.map((row) => presentSession(row, servers.get(row.serverId) as ServerRow)),
+    items: items.map((row) => presentSession(row, servers.get(row.serverId) as ServerRow, nameOf)),
     nextCursor,
   };
 }
@@ -104,7 +93,7 @@ export async function getSession(context: Context, id: string): Promise<SessionD
   const { session, server } = await requireSession(context, id);
   const { members, pathTo } = await readTrees(context.db, [session.rootId]);
   return {
-    ...presentSession(session, server),
+    ...presentSession(session, server, await createProjectNamer(context)),
     synced: session.syncedFingerprint !== null,
     problem: session.problem,
     retry: session.retry,

@@ -19,7 +19,7 @@ export function createCalendar(timeZone: string) {
     return start;
   }
 
-  const endOf = (day: string) => (day < "9999" ? startOf(addDays(day, 1)) : Number.MAX_SAFE_INTEGER);
+  const endOf = (day: string) => startOf(day < "9999" ? addDays(day, 1) : day);
 
   let last = { day: "", start: 0, end: 0 };
   /** Formatting a date is slow, so quarters taken in order cost only a few formats a day. */

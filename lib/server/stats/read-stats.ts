@@ -1,10 +1,10 @@
 import { sql } from "kysely";
 import type { Figures, Stats, StatsQuery } from "@/lib/contracts/usage";
-import { type AccessibleServer, listAllServers } from "../access/server-access";
+import { type AccessibleServer, isKnown, listAllServers } from "../access/server-access";
 import type { Db } from "../db/schema";
 import { spendMeasures } from "../ledger/entries";
 import { toDollars } from "../money";
-import { listVisibleProjects } from "../projects/list-projects";
+import { createProjectNamer } from "../projects/list-projects";
 import type { Context } from "../runtime";
 import { createCalendar } from "./calendar";
 
@@ -48,14 +48,12 @@ async function sumBy(db: Db, by: StatsQuery["by"], { from, to, tz }: StatsQuery)
 
 async function createLabeller(context: Context, by: StatsQuery["by"]): Promise<(key: string) => string> {
   if (by === "model") return (key) => key || "Titles and other overhead";
-  if (by !== "project") return (key) => key;
-  // A personal server's usage counts for the team, but its folder names stay with those who see it.
-  const names = new Map((await listVisibleProjects(context)).map(({ id, name }) => [id, name]));
-  return (key) => names.get(key) ?? "Private project";
+  return by === "project" ? createProjectNamer(context) : (key) => key;
 }
 
-function findGap({ name, state, access, removedAt, sessionsUnreadable }: AccessibleServer): string[] {
-  const server = access.see ? name : "A personal server";
+function findGap(source: AccessibleServer): string[] {
+  const { name, state, removedAt, sessionsUnreadable } = source;
+  const server = isKnown(source) ? name : "A server that you do not see";
   if (removedAt !== null) return [];
   if (state === "connecting" || state === "syncing") return [`${server} is still syncing.`];
   if (state !== "live") return [`${server} ${state === "offline" ? "is offline" : "has an error"}.`];

@@ -55,8 +55,7 @@ function markSending(link: Link, request: RequestRow, actor: Actor, decision: De
       })
       .where("id", "=", request.id)
       .execute();
-    const { action, summary } = remoteOf(request).content;
-    const detail = { requestId: request.id, decision: decision.decision, action, summary };
+    const detail = { requestId: request.id, decision: decision.decision };
     await recordAudit(trx, actor, { action: "request.decide", serverId: request.serverId, detail });
   });
 }
@@ -110,7 +109,11 @@ export async function carryOut(link: Link, action: Action): Promise<void> {
       link.announce("requests"),
     );
   }
-  const entry = { action: "session.stop", serverId: link.serverId, detail: { session: action.opencodeId } };
+  const entry = {
+    action: "session.stop",
+    serverId: link.serverId,
+    detail: { session: action.opencodeId },
+  } as const;
   await write(link, (trx) => recordAudit(trx, action.actor, entry));
   await link.adapter.stop(action.opencodeId);
 }

@@ -26,7 +26,7 @@ export interface Following {
 
 function createAnnouncer({ bus }: SyncServices, serverId: string): Link["announce"] {
   const sessions = throttle(() => bus.publish({ type: "sessions", serverId }), 200);
-  const usage = throttle(() => bus.publish({ type: "usage", serverId }), 500);
+  const usage = throttle(() => bus.publish({ type: "usage" }), 500);
   function requests(): void {
     bus.publish({ type: "requests", serverId });
     // A request opens or ends its session's wait.

@@ -41,7 +41,7 @@ describe("a history of 30 projects, on opencode 1 and upgraded to 2", () => {
       servers[dialect] = await withAgents(
         scratch,
         model,
-        await startOnHistory(dialect, homes[dialect], model.baseUrl, { mcp }),
+        await startOnHistory(dialect, homes[dialect], model.baseUrl, () => ({ mcp })),
       );
     }
   });

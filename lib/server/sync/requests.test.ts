@@ -9,19 +9,17 @@ import { decideRequest, stopAsker } from "../inbox/answer-request";
 import { getRequest } from "../inbox/read-requests";
 
 const once = { decision: "once" };
+const nestedSubagents = {
+  1: { subagent_depth: 3, agent: { general: { permission: { task: "allow" } } } },
+  2: {
+    experimental: { subagent_depth: 3 },
+    agents: { general: { permissions: [{ action: "subagent", resource: "*", effect: "allow" }] } },
+  },
+};
 
 onEachEngine("requests", (engine) => {
   describe.each([1, 2])("from a real opencode %i", (dialect) => {
-    const world = followedServer(
-      dialect,
-      engine,
-      dialect === 1
-        ? { subagent_depth: 3, agent: { general: { permission: { task: "allow" } } } }
-        : {
-            experimental: { subagent_depth: 3 },
-            agents: { general: { permissions: [{ action: "subagent", resource: "*", effect: "allow" }] } },
-          },
-    );
+    const world = followedServer(dialect, engine, () => nestedSubagents[dialect]);
     const statusOf = async ({ id }) => (await getRequest(world.app, id)).status;
 
     /** An agent that asks to create a file, which shows whether its command ran. */

@@ -26,16 +26,14 @@ export function createArchive(db: Db, engine: Engine): Promise<void> {
       "createdAt" bigint not null, "removedAt" bigint
     );
 
-    create table projects (id text primary key, name text not null);
-
     create table checkouts (
       id text primary key, "serverId" text not null references servers (id),
-      "projectId" text not null references projects (id), directory text not null
+      "projectId" text not null, directory text not null, name text not null
     );
 
     create table sessions (
       id text primary key, "serverId" text not null references servers (id), "opencodeId" text not null,
-      "parentId" text, "rootId" text not null, "projectId" text not null references projects (id),
+      "parentId" text, "rootId" text not null, "projectId" text not null,
       directory text not null, title text not null, agent text, model text,
       "createdAt" bigint not null, "updatedAt" bigint not null, archived integer not null, "revertedFrom" text,
       "recordHash" text not null, "syncedFingerprint" text, problem text, revision integer not null,

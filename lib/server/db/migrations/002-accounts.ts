@@ -1,7 +1,7 @@
 import type { Db, Engine } from "../schema";
 import { runStatements } from "./run-statements";
 
-/** All but `invites` are better-auth's tables; a test checks that it finds nothing missing. */
+/** All but the last are better-auth's tables; a test checks that it finds nothing missing. */
 export function createAccounts(db: Db, engine: Engine): Promise<void> {
   const date = engine === "sqlite" ? "date" : "timestamptz";
   const boolean = engine === "sqlite" ? "integer" : "boolean";

@@ -1,0 +1,111 @@
+import { useQuery } from "@tanstack/react-query";
+import { useState } from "react";
+import { Dialog } from "@/components/ui/dialog";
+import { DialogActions } from "@/components/ui/dialog-parts";
+import { Form, Radios, Select } from "@/components/ui/form";
+import { Loaded, Notice } from "@/components/ui/states";
+import type { Person } from "@/lib/contracts/accounts";
+import type { Server } from "@/lib/contracts/servers";
+import { useShareServer } from "@/lib/queries/mutations";
+import { peopleQuery } from "@/lib/queries/options";
+import { describeSharing } from "./describe-sharing";
+
+type Sharing = Server["sharing"];
+type Level = "" | "see" | "act";
+
+const seeOptions = [
+  ["everyone", "Everyone"],
+  ["named", "Only the owner and named people"],
+] as const;
+const actOptions = [
+  ["members", "Members and admins who see it"],
+  ["named", "Only the owner and named people"],
+] as const;
+
+function PersonLevel({
+  person,
+  sharing,
+  onChange,
+}: {
+  person: Person;
+  sharing: Sharing;
+  onChange(sharing: Sharing): void;
+}) {
+  const { id, name, email, role } = person;
+  const named = sharing.people.find((each) => each.id === id);
+  const mayBeNamedToAct = role !== "viewer" || named?.mayAct;
+  const options: [Level, string][] = [
+    ["", "Not named"],
+    ["see", "Can see"],
+    ...(mayBeNamedToAct ? [["act", "Can see and act"] as [Level, string]] : []),
+  ];
+
+  function choose(level: Level): void {
+    const others = sharing.people.filter((each) => each !== named);
+    onChange({ ...sharing, people: level ? [...others, { id, name, mayAct: level === "act" }] : others });
+  }
+
+  return (
+    <li className="flex items-center justify-between gap-3 px-3 py-1.5">
+      <span className="min-w-0 *:block *:truncate">
+        <span>{name}</span>
+        <span className="text-muted text-xs">{email}</span>
+      </span>
+      <Select
+        label={`Access of ${name}`}
+        value={named ? (named.mayAct ? "act" : "see") : ""}
+        options={options}
+        onChange={choose}
+      />
+    </li>
+  );
+}
+
+export function SharingDialog({ server, onClose }: { server: Server; onClose(): void }) {
+  const [sharing, setSharing] = useState(server.sharing);
+  const share = useShareServer(server.id);
+  const people = useQuery(peopleQuery());
+
+  return (
+    <Dialog title={`Access to ${server.name}`} onClose={onClose}>
+      <Form onValues={() => share.mutate(sharing, { onSuccess: onClose })} className="space-y-4">
+        <Radios
+          label="Who sees its sessions and requests"
+          name="see"
+          value={sharing.see}
+          options={seeOptions}
+          onChange={(see) => setSharing({ ...sharing, see })}
+        />
+        <Radios
+          label="Who may act, which can run commands there"
+          name="act"
+          value={sharing.act}
+          options={actOptions}
+          onChange={(act) => setSharing({ ...sharing, act })}
+        />
+        {(sharing.see === "named" || sharing.act === "named") && (
+          <Loaded query={people}>
+            {({ items }) => (
+              <ul
+                aria-label="Named people"
+                className="max-h-48 divide-y overflow-y-auto rounded-md border empty:hidden"
+              >
+                {items
+                  .filter(
+                    ({ id, active }) =>
+                      id !== server.owner?.id &&
+                      (active || server.sharing.people.some((named) => named.id === id)),
+                  )
+                  .map((person) => (
+                    <PersonLevel key={person.id} person={person} sharing={sharing} onChange={setSharing} />
+                  ))}
+              </ul>
+            )}
+          </Loaded>
+        )}
+        <Notice tone="info">{describeSharing({ owner: server.owner, sharing })}</Notice>
+        <DialogActions change={share} submit="Save access" onClose={onClose} />
+      </Form>
+    </Dialog>
+  );
+}

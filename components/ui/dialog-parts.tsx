@@ -1,0 +1,110 @@
+import { Check, Copy } from "lucide-react";
+import { type ComponentProps, type ReactNode, useRef, useState } from "react";
+import { Button } from "./button";
+import { Dialog } from "./dialog";
+import { Form, FormError, Input } from "./form";
+
+interface Progress {
+  isPending: boolean;
+  error: Error | null;
+}
+
+interface DialogActionsProps {
+  change: Progress;
+  submit: string;
+  look?: ComponentProps<typeof Button>["look"];
+  onClose(): void;
+  children?: ReactNode;
+}
+
+/** The end of a dialog's form: what went wrong, Cancel, and the button that submits. */
+export function DialogActions({ change, submit, look = "primary", onClose, children }: DialogActionsProps) {
+  return (
+    <>
+      <FormError error={change.error} />
+      <div className="flex justify-end gap-2 pt-1">
+        {children}
+        <Button look="quiet" onClick={onClose}>
+          Cancel
+        </Button>
+        <Button type="submit" look={look} busy={change.isPending}>
+          {submit}
+        </Button>
+      </div>
+    </>
+  );
+}
+
+/** A button that opens a dialog, which starts afresh each time. */
+export function DialogButton({
+  label,
+  render,
+  ...button
+}: ComponentProps<typeof Button> & { label: ReactNode; render(close: () => void): ReactNode }) {
+  const [open, setOpen] = useState(false);
+  return (
+    <span>
+      <Button {...button} onClick={() => setOpen(true)}>
+        {label}
+      </Button>
+      {open && render(() => setOpen(false))}
+    </span>
+  );
+}
+
+interface ConfirmButtonProps {
+  label: string;
+  question: string;
+  confirm: string;
+  change: Progress & { mutate(input: undefined, options: { onSuccess(): void }): void };
+  /** What will happen. */
+  children: ReactNode;
+}
+
+export function ConfirmButton({ label, question, confirm, change, children }: ConfirmButtonProps) {
+  const render = (close: () => void) => (
+    <Dialog title={question} onClose={close}>
+      <Form onValues={() => change.mutate(undefined, { onSuccess: close })} className="space-y-4">
+        <p className="text-muted">{children}</p>
+        <DialogActions change={change} submit={confirm} look="danger" onClose={close} />
+      </Form>
+    </Dialog>
+  );
+  return <DialogButton look="quiet" label={label} render={render} />;
+}
+
+/** A secret that will not be shown again. */
+export function ShownOnce({
+  label,
+  secret,
+  onClose,
+  children,
+}: {
+  label: string;
+  secret: string;
+  onClose(): void;
+  children: ReactNode;
+}) {
+  const input = useRef<HTMLInputElement>(null);
+  const [copied, setCopied] = useState(false);
+  function copy(): void {
+    input.current?.select();
+    // Unlike the clipboard API, this also works on plain HTTP.
+    setCopied(document.execCommand("copy"));
+  }
+  return (
+    <div className="space-y-4">
+      <p className="wrap-anywhere text-muted">{children}</p>
+      <div className="flex gap-2">
+        <Input ref={input} aria-label={label} value={secret} readOnly autoFocus className="font-mono" />
+        <Button onClick={copy}>
+          {copied ? <Check /> : <Copy />}
+          {copied ? "Copied" : "Copy"}
+        </Button>
+      </div>
+      <Button look="primary" className="w-full" onClick={onClose}>
+        Done
+      </Button>
+    </div>
+  );
+}
