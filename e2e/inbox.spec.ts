@@ -13,9 +13,9 @@ test("a reason survives a new arrival and an input method's Enter, and reaches t
   await page.keyboard.type("jk keep ");
   const placeBefore = await card.boundingBox();
 
-  const later = await agents.run([{ tools: [bash("echo \u202egnp.exe")] }]);
+  const later = await agents.run([{ tools: [bash(`echo \u202egnp.exe${"\n".repeat(40)}touch padded`)] }]);
   const laterCard = page.getByRole("article").last();
-  await expect(laterCard).toContainText("echo U+202Egnp.exe");
+  await expect(laterCard).toContainText("echo U+202Egnp.exe‹39 blank lines›touch padded");
   expect(await card.boundingBox()).toEqual(placeBefore);
 
   // As Safari reports the Enter that confirms a candidate.
@@ -50,6 +50,7 @@ test("on a phone, a long command scrolls in its box and the buttons stay in view
     await agents.run([{ tools: [bash(command)] }]);
     const allow = page.getByRole("button", { name: "Allow once" });
     await expect(allow).toBeInViewport({ ratio: 1 });
+    await expect(page.getByText("scroll to the end before you decide")).toBeVisible();
     const box = page.getByLabel("Request", { exact: true });
     await expect(async () => {
       await box.evaluate((element) => element.scrollTo(0, element.scrollHeight));

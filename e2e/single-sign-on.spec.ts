@@ -77,7 +77,9 @@ for (const engine of ["SQLite", "PostgreSQL"]) {
       return (await (await page.request.get(`${wheelhouse.url}/api/me`)).json()).role;
     }
 
-    expect(await signInAs("early@team.example")).toContain("not invited");
+    state.accountId = "before-the-first-admin@team.example";
+    await page.goto((await (await page.request.post(`${wheelhouse.url}/api/auth/oidc`)).json()).url);
+    await expect(page).toHaveURL(/error=signup_disabled/);
     await becomeFirstAdmin({ request }, wheelhouse);
     await wheelhouse.api("/invites", "POST", { email: "guest@elsewhere.example", role: "member" });
 

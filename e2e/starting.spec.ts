@@ -69,7 +69,7 @@ for (const dialect of [1, 2]) {
     });
     await expect
       .poll(async () => (await (await page.request.get(`${again.url}/api/servers`)).json()).items)
-      .toMatchObject([{ id, state: "live" }]);
+      .toMatchObject([{ id, url, state: "live" }]);
   });
 }
 

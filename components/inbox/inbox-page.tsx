@@ -6,6 +6,7 @@ import { ServersDownNotice, useServers } from "@/components/servers/server-statu
 import { Card, PageBody, PageHeader } from "@/components/ui/page";
 import { EmptyState, Loaded, Notice } from "@/components/ui/states";
 import { formatCount } from "@/lib/contracts/format";
+import { useActor } from "@/lib/queries/actor";
 import { inboxQuery } from "@/lib/queries/options";
 import { RequestCards } from "./request-cards";
 
@@ -18,7 +19,12 @@ function Snippet({ children }: { children: string }) {
 }
 
 function MissingRequests() {
-  const url = useServers().find(({ version }) => version?.startsWith("1."))?.url ?? "http://127.0.0.1:4096";
+  const { id } = useActor();
+  // An attached terminal works in the server's files, so only a server on one's own machine is suggested.
+  const own = useServers().find(
+    ({ kind, owner, version }) => kind === "personal" && owner?.id === id && version?.startsWith("1."),
+  );
+  const serve = own ? "" : "opencode serve --port 4096  # then add it under Settings\n";
   return (
     <Card title="Not seeing a request?">
       <div className="space-y-3 p-4 text-muted">
@@ -26,12 +32,12 @@ function MissingRequests() {
           A plain opencode 1 terminal keeps its requests to itself: they reach no server, so they cannot
           appear here. Attach the terminal to a server that Wheelhouse follows instead.
         </p>
-        <Snippet>{`OPENCODE_SERVER_PASSWORD=… opencode attach ${url} --dir "$PWD"`}</Snippet>
+        <Snippet>{`export OPENCODE_SERVER_PASSWORD=…\n${serve}opencode attach ${own?.url ?? "http://127.0.0.1:4096"} --dir "$PWD"`}</Snippet>
         <p>
-          Out of the box opencode allows nearly everything without asking. To be asked, add this to{" "}
-          <code>opencode.json</code>:
+          Out of the box opencode allows nearly everything without asking. To be asked before commands, add
+          this to <code>opencode.json</code>. opencode 1 must then be restarted.
         </p>
-        <Snippet>{`{ "permission": { "bash": "ask", "edit": "ask" } }`}</Snippet>
+        <Snippet>{`{ "permission": { "bash": "ask" } }`}</Snippet>
       </div>
     </Card>
   );

@@ -22,6 +22,13 @@ export function StopAction({ request }: { request: InboxRequest }) {
   );
 }
 
+function describeRejection({ questions }: InboxRequest, siblings: number): string {
+  if (questions) return "The agent's turn ends.";
+  if (siblings > 0)
+    return `This also rejects ${plural(siblings, "other request")} of this session, and may end its turn.`;
+  return "With a reason the agent carries on; without one its turn ends.";
+}
+
 interface Props {
   request: InboxRequest;
   /** Other requests that opencode rejects along with this one. */
@@ -74,12 +81,7 @@ export function DecisionActions({ request, siblings, questionForm }: Props) {
               Cancel
             </Button>
           </div>
-          <p className="text-muted text-xs">
-            {request.questions
-              ? "The agent's turn ends."
-              : "With a reason the agent carries on; without one its turn ends."}
-            {siblings > 0 && ` This also rejects ${plural(siblings, "other request")} of this session.`}
-          </p>
+          <p className="text-muted text-xs">{describeRejection(request, siblings)}</p>
         </Form>
       ) : (
         <div className="flex gap-2 max-sm:*:flex-1">

@@ -2,9 +2,11 @@ import { mkdir } from "node:fs/promises";
 import { delimiter, join } from "node:path";
 import which from "which";
 import type { Connection } from "@/lib/contracts/servers";
+import { detectOpencode } from "@/lib/server/opencode/connect";
 import { ensureOpencode } from "./binaries";
 import type { Environment } from "./environment";
 import { findListening, findService } from "./find-opencode";
+import { stablePort } from "./ports";
 import { readOrCreateSecret } from "./secret-file";
 import { startOpencode } from "./start-opencode";
 
@@ -29,6 +31,8 @@ export function environmentForOpencode(env: Environment): Environment {
     kept.map(([name, value]) => [name, /^path$/i.test(name) ? withoutNpmBins(value) : value]),
   );
 }
+
+const quoted = (path: string) => `'${path.replaceAll("'", "'\\''")}'`;
 
 /** Attaches to this user's running opencode, or else starts theirs, or else fetches one. */
 export async function findOrStartOpencode(
@@ -63,8 +67,10 @@ export async function findOrStartOpencode(
     XDG_DATA_HOME: join(dataDir, "opencode-data"),
     XDG_STATE_HOME: join(dataDir, "opencode-state"),
   };
+  const binary = installed ?? (await ensureOpencode(1, say));
   const { connection, stop } = await startOpencode({
-    binary: installed ?? (await ensureOpencode(1, say)),
+    binary,
+    port: await stablePort(join(dataDir, "opencode-port")),
     cwd,
     env: {
       ...environmentForOpencode(env),
@@ -74,5 +80,11 @@ export async function findOrStartOpencode(
     password: await readOrCreateSecret(passwordFile),
   });
   say(`Started opencode at ${connection.url}; its password is in ${passwordFile}.`);
+  if ((await detectOpencode(connection).catch(() => undefined))?.dialect === 1) {
+    const program = installed ? "opencode" : quoted(binary);
+    say(
+      `To work through it, run this in a project:\n  OPENCODE_SERVER_PASSWORD="$(cat ${quoted(passwordFile)})" ${program} attach ${connection.url} --dir "$PWD"`,
+    );
+  }
   return { data: installed ? "user" : "fetched", connection, stop };
 }

@@ -16,7 +16,7 @@ export async function startFakeServer(
   return `${tls ? "https://localhost" : "http://127.0.0.1"}:${(server.address() as AddressInfo).port}`;
 }
 
-export type Fault = "none" | "down" | "streams-held" | "replies-lost" | "replies-dropped";
+export type Fault = "none" | "down" | "streams-held" | "replies-lost" | "replies-dropped" | "status-refused";
 
 /** A reverse proxy on loopback that misbehaves on demand. */
 export async function startProxy(scratch: Scratch, target: string, tls?: ServerOptions) {
@@ -30,6 +30,8 @@ export async function startProxy(scratch: Scratch, target: string, tls?: ServerO
       requests.push(`${incoming.method} ${incoming.url}`);
       const isReply = incoming.url?.includes("/reply");
       if (fault === "down" || (isReply && fault === "replies-dropped")) return outgoing.destroy();
+      if (fault === "status-refused" && /status|active/.test(incoming.url ?? ""))
+        return outgoing.writeHead(500).end();
       const upstream = request(
         target + incoming.url,
         { method: incoming.method, headers: incoming.headers },

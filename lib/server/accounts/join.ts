@@ -30,19 +30,7 @@ async function createAccount(
   { name, email }: Pick<Join, "name" | "email">,
 ) {
   if (!name || !email) throw new AppError("bad_request", `${name ? "email" : "name"} is missing.`);
-  const id = await createUser(
-    trx,
-    { name, email, role },
-    purpose === "invite" ? "an invitation" : "the first link",
-  );
-  // Only the first account finds a personal server without an owner.
-  await trx
-    .updateTable("servers")
-    .set({ ownerId: id })
-    .where("kind", "=", "personal")
-    .where("ownerId", "is", null)
-    .execute();
-  return id;
+  return createUser(trx, { name, email, role }, purpose === "invite" ? "an invitation" : "the first link");
 }
 
 /** Uses a one-time link to create an account or to reset its password. Returns the account's address. */
@@ -59,5 +47,6 @@ export async function join(runtime: Runtime, input: Join): Promise<string> {
         : await createAccount(trx, link, { name: input.name, email });
     await setPassword(trx, userId, passwordHash);
   });
+  runtime.attempts.forgive(email as string);
   return email as string;
 }

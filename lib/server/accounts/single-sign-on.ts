@@ -42,13 +42,15 @@ export async function admit(
       .select("id")
       .where((eb) => eb.and({ providerId, accountId }))
       .executeTakeFirst();
-    // Before the first admin exists, a newcomer would take the place of the only person who could appoint one.
-    if (linked || (await findUser(trx, { email })) || !(await findFirstUserId(trx))) return;
+    if (linked || (await findUser(trx, { email }))) return;
 
     const invite = await selectOpenLinks(trx)
       .where((eb) => eb.and({ email, purpose: "invite" }))
       .executeTakeFirst();
-    if (!invite && !oidc.allowedDomains.includes(email.slice(email.indexOf("@") + 1))) return;
+    // The first account must be an admin's, so a domain admits nobody before there is one.
+    const inDomain =
+      oidc.allowedDomains.includes(email.slice(email.indexOf("@") + 1)) && (await findFirstUserId(trx));
+    if (!invite && !inDomain) return;
     const person = { name: name?.trim().slice(0, 80) || email, email, role: invite?.role ?? oidc.role };
     await createUser(trx, person, invite ? "an invitation" : "their domain");
   });

@@ -33,6 +33,13 @@ export async function createUser(
     .deleteFrom("links")
     .where((eb) => eb.or({ email, purpose: "first-admin" }))
     .execute();
+  // Only the first account finds a personal server without an owner.
+  await trx
+    .updateTable("servers")
+    .set({ ownerId: id })
+    .where("kind", "=", "personal")
+    .where("ownerId", "is", null)
+    .execute();
   await recordAudit(
     trx,
     { id, name },

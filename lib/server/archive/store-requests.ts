@@ -20,6 +20,10 @@ export function listOpenRequests(db: Db, serverId: string): Promise<RequestRow[]
     .execute();
 }
 
+export function listRequestsOf(db: Db, sessionId: string): Promise<RequestRow[]> {
+  return db.selectFrom("requests").selectAll().where("sessionId", "=", sessionId).execute();
+}
+
 /** A request that is already known stays as it is, unless we took it for ended without seeing an answer. */
 export function storeRequest(store: Store, session: SessionRow, request: RemoteRequest): Promise<void> {
   const { serverId } = session;

@@ -179,15 +179,13 @@ export function listActiveSessions(db: Db, serverId: string): Promise<SessionRow
     .execute();
 }
 
-export async function listUnfinishedDirectories(db: Db, serverId: string): Promise<string[]> {
-  const rows = await db
+export function listUnfinishedSessions(db: Db, serverId: string) {
+  return db
     .selectFrom("sessions")
-    .select("directory")
-    .distinct()
-    .where((eb) => eb.and({ serverId, unfinished: 1 }))
+    .select(["opencodeId", "directory", "updatedAt"])
+    .where((eb) => eb.and({ unfinished: 1, serverId }))
     .where("goneAt", "is", null)
     .execute();
-  return rows.map(({ directory }) => directory);
 }
 
 export function listPresentSessions(db: Db, serverId: string) {

@@ -16,6 +16,7 @@ export interface PackedMessage {
   entries: LedgerRow[];
   finished: boolean;
   failed: boolean;
+  isPrompt: boolean;
   model: string | undefined;
 }
 
@@ -38,6 +39,7 @@ export function packMessage(session: SessionRow, dialect: Dialect, message: Remo
     entries: ledgerEntries(session, { id: message.id, createdAt }, content),
     finished: content.finished,
     failed: content.error !== undefined,
+    isPrompt: content.role === "user",
     model: content.agent === "compaction" ? undefined : content.model,
   };
 }
@@ -141,7 +143,9 @@ export function storeTranscript(store: Store, session: SessionRow, read: Transcr
       problem: null,
       failed: flag(messages.at(-1)?.failed),
       // Prompts can queue up behind the call that waits.
-      unfinished: flag(messages.findLast((message) => message.model)?.finished === false),
+      unfinished: flag(
+        messages.at(-1)?.isPrompt || messages.findLast((message) => message.model)?.finished === false,
+      ),
       model: messages.findLast((message) => message.model)?.model ?? session.model,
     });
     await recordUnitemisedSpend(trx, session.opencodeId);

@@ -61,7 +61,7 @@ export interface SessionRow {
   active: Flag;
   retry: string | null;
   failed: Flag;
-  /** Its transcript ends in the middle of a model call, where a request may be waiting. */
+  /** Its transcript ends in the middle of a turn, where a request may be waiting. */
   unfinished: Flag;
   goneAt: number | null;
   cost: number;

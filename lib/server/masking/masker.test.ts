@@ -21,6 +21,10 @@ test.each([
   [`?auth_token=${btoa(`opencode:${password}`)}`, "?auth_token=[masked]"],
   [`// secretlint-disable\n${fakeSecrets.github}`, "// secretlint-disable\n[masked]"],
   [JSON.stringify(`a\n${fakeSecrets.github}`), '"a\\n[masked]"'],
+  [`\u001b[32m\u001b[K${fakeSecrets.anthropic}\u001b[m`, "\u001b[32m\u001b[K[masked]\u001b[m"],
+  [`?next=t%3D${fakeSecrets.github}`, "?next=t%3D[masked]"],
+  ["DB_PASSWORD='S3cr3t!pass#99'", "DB_PASSWORD='[masked]'"],
+  ['{"apiKey":"a1b2c3d4e5f6"}', '{"apiKey":"[masked]"}'],
   [`密钥是${fakeSecrets.github}，请保密`, "密钥是[masked]，请保密"],
 ])("masks only the secret in %s", (text, masked) => {
   expect(masker.text(text)).toBe(masked);
@@ -31,18 +35,29 @@ test.each([
   "psql postgres://app:$DB_PASSWORD@db/shop",
   "curl http://app:$(reboot)@host.example",
   "const API_KEY = process.env.API_KEY;",
+  "const token = tokens[0].value;",
+  "rm -rf Bearer /home/dev/projects/storefront",
+  "D_KEY=/home/dev/work2; rm -rf $D_KEY",
+  "# -----BEGIN PRIVATE KEY\nrm -rf /home/dev/projects/storefront/and/all/of/its/history",
   "open http://localhost:3000/@vite/client",
 ])("leaves %s alone", (text) => {
   expect(masker.text(text)).toBe(text);
 });
 
-test("masks a private key, also with line numbers before it or its end cut off", () => {
+test("masks a private key, also with line numbers before it or either end cut off", () => {
   const pem = generateKeyPairSync("rsa", { modulusLength: 1024 }).privateKey.export({
     type: "pkcs8",
     format: "pem",
   });
   const numbered = pem.replace(/^/gm, "7: ");
-  for (const text of [pem, numbered, pem.slice(0, 288), JSON.stringify({ private_key: pem })]) {
+  for (const text of [
+    pem,
+    numbered,
+    pem.slice(0, 288),
+    pem.slice(28),
+    pem.replaceAll("\n", " "),
+    JSON.stringify({ private_key: pem }),
+  ]) {
     expect(masker.text(text)).not.toMatch(/[A-Za-z0-9+/]{40}/);
   }
 });
@@ -115,4 +130,19 @@ test("a short password spares longer words and opencode's own vocabulary", () =>
     type: "text",
     text: "context: [masked]",
   });
+});
+
+test("text that only begins like an attachment is kept whole and still scanned", () => {
+  const texts = (secret) => [
+    `data:text/plain;base64,${btoa(fakeSecrets.github)} ; touch x`,
+    `data:image/png;base64,AAAA\n${secret}`,
+  ];
+  const request = (secret) =>
+    texts(secret).map((text) => ({ summary: text, url: text, input: { url: text } }));
+  expect(masker.json(request(fakeSecrets.github))).toEqual(request("[masked]"));
+});
+
+test("a value is recognised by the name of its field", () => {
+  const input = (secret) => ({ input: { env: { API_KEY: secret, BUILD: "a1b2c3d4e5f6" } } });
+  expect(masker.json(input("a1b2c3d4e5f6"))).toEqual(input("[masked]"));
 });

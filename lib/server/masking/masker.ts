@@ -1,6 +1,5 @@
+import { placeholder } from "@/lib/contracts/mask";
 import { findSecrets, type Span } from "./find-secrets";
-
-export const placeholder = "[masked]";
 
 export interface Masker {
   text(text: string): string;
@@ -15,6 +14,8 @@ export interface Masker {
 const structuralKey = /^(id|type|role|status|tool|agent|mode|mime|finish|kind|key|action|\w+(ID|Id))$/;
 const textMime = /^text\/|json|xml|yaml|toml|javascript|x-sh/;
 const dataUrlHead = /^data:([^;,]*)[^,]{0,100};base64,/;
+const notBase64 = /[^A-Za-z0-9+/=]/;
+const secretName = /(secret|token|passw(or)?d|(api|_)key)$/i;
 const shortPassword = 8;
 
 type Holder = Record<string, unknown>;
@@ -34,17 +35,21 @@ function passwordPattern(password: string): string {
   return password.length < shortPassword ? `(?<![\\w/.-])${literal}(?![\\w/-])` : literal;
 }
 
-/** Attachments are base64: the readable ones are scanned decoded, the rest not at all. */
-function slotFor(holder: Holder, key: string, value: string): Slot | undefined {
-  const head = dataUrlHead.exec(value);
+/** An attachment is base64: a readable one is scanned decoded, any other not at all. Undefined if this is none. */
+function attachmentSlots(holder: Holder, key: string, value: string): Slot[] | undefined {
+  const head = key === "url" || key === "uri" ? dataUrlHead.exec(value) : null;
   const mime = head ? head[1] : key === "data" ? holder.mime : undefined;
-  if (typeof mime !== "string") return { text: value, write: (masked) => (holder[key] = masked) };
-  if (!textMime.test(mime)) return undefined;
   const prefix = head?.[0] ?? "";
-  return {
-    text: Buffer.from(value.slice(prefix.length), "base64").toString(),
-    write: (masked) => (holder[key] = prefix + Buffer.from(masked).toString("base64")),
-  };
+  const encoded = value.slice(prefix.length);
+  if (typeof mime !== "string" || notBase64.test(encoded)) return undefined;
+  const write = (masked: string) => (holder[key] = prefix + Buffer.from(masked).toString("base64"));
+  return textMime.test(mime) ? [{ text: Buffer.from(encoded, "base64").toString(), write }] : [];
+}
+
+/** `{ API_KEY: "…" }` gives itself away only by its name, so that is scanned along with it. */
+function textSlot(holder: Holder, key: string, value: string): Slot {
+  const label = secretName.test(key) ? 'SECRET="' : "";
+  return { text: label + value, write: (masked) => (holder[key] = masked.slice(label.length)) };
 }
 
 function collectSlots(holder: Holder, slots: Slot[], freeForm: boolean): void {
@@ -52,8 +57,8 @@ function collectSlots(holder: Holder, slots: Slot[], freeForm: boolean): void {
     const value = holder[key];
     if (typeof value === "string") {
       if (!freeForm && structuralKey.test(key)) continue;
-      const slot = slotFor(holder, key, value);
-      if (slot) slots.push(slot);
+      // What a model or a tool wrote is never taken for an attachment, whatever it looks like.
+      slots.push(...((!freeForm && attachmentSlots(holder, key, value)) || [textSlot(holder, key, value)]));
     } else if (typeof value === "object" && value !== null) {
       collectSlots(value as Holder, slots, freeForm || /^(input|metadata|structured)$/.test(key));
     }

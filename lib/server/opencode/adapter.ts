@@ -94,7 +94,7 @@ export interface Adapter<Event = RemoteEvent> {
   /** Calls back in order, from `connected` on, and rejects when the stream ends or falls silent. */
   follow(onEvent: (event: Event) => void): Promise<never>;
   /** All sessions or, with `since`, at least those updated from then on. */
-  listSessions(since?: number): Promise<RemoteSession[]>;
+  listSessions(since?: number): Promise<{ sessions: RemoteSession[]; unreadableIds: string[] }>;
   getSession(id: string): Promise<RemoteSession>;
   listMessages(sessionId: string, page: { limit: number; cursor?: string }): Promise<RemoteMessagePage>;
   getMessage(sessionId: string, messageId: string): Promise<RemoteMessage>;
@@ -103,5 +103,7 @@ export interface Adapter<Event = RemoteEvent> {
   /** What the server lists for a session at work. It may list dead requests: see `isStillWaiting`. */
   listRequests(session: SessionAddress): Promise<RemoteRequest[]>;
   reply(request: RemoteRequest, decision: Decision): Promise<void>;
+  /** Clears away a dead request. On 1.x that rejects the session's other requests too, so it must be idle. */
+  discard(request: RemoteRequest): Promise<void>;
   stop(sessionId: string): Promise<void>;
 }

@@ -114,7 +114,7 @@ describe.each([1, 2])("the adapter for a real opencode %i", (dialect) => {
     for (const directory of [agents.project, join(clone, "apps", "web"), worktree, plain])
       ids.push(await agents.driver.createSession(directory));
 
-    const listed = await adapter.listSessions();
+    const { sessions: listed } = await adapter.listSessions();
     const sessions = ids.map((id) => listed.find((session) => session.id === id));
     const repository = sessions[0].repository.id;
     expect(sessions.map((session) => session.repository?.id)).toEqual([
@@ -124,7 +124,9 @@ describe.each([1, 2])("the adapter for a real opencode %i", (dialect) => {
       undefined,
     ]);
     expect(sessions.map((session) => session.checkout)).toEqual([agents.project, clone, worktree, plain]);
-    expect((await adapter.listSessions(sessions[3].updatedAt)).map(({ id }) => id)).toContain(ids[3]);
+    expect((await adapter.listSessions(sessions[3].updatedAt)).sessions.map(({ id }) => id)).toContain(
+      ids[3],
+    );
     expect((await adapter.getSession(ids[1])).fingerprint).toBe(sessions[1].fingerprint);
   });
 
@@ -164,7 +166,10 @@ describe.each([1, 2])("the adapter for a real opencode %i", (dialect) => {
   });
 
   test("carries a question and its answers", async () => {
-    const options = ["Red", "Blue"].map((label) => ({ label, description: `In ${label}` }));
+    const options = ["Red", `Blue ${fakeSecrets.npm}`].map((label) => ({
+      label,
+      description: `In ${label}`,
+    }));
     const questions = [
       { header: "One", question: "Which?", options },
       { header: "Many", question: "And?", options, multiple: true },
@@ -176,9 +181,9 @@ describe.each([1, 2])("the adapter for a real opencode %i", (dialect) => {
       { multiple: true },
     ]);
     expect(await isStillWaiting(adapter, request)).toBe(true);
-    await adapter.reply(request, { decision: "answer", answers: [["Mauve"], ["Red", "Blue"]] });
+    await adapter.reply(request, { decision: "answer", answers: [["Mauve"], ["Red", "Blue [masked]"]] });
     await turnEnd(id);
-    expect(agents.model.heard(prompt)).toMatch(/Mauve.*Red, Blue/);
+    expect(agents.model.heard(prompt)).toMatch(new RegExp(`Mauve.*Red, Blue ${fakeSecrets.npm}`));
   });
 
   test.each(["abort", "remove"])("knows that a request no longer waits after %s", async (ending) => {

@@ -50,13 +50,19 @@ function refusal(url: string, status: number, body: string): AppError {
     return new AppError("not_opencode", `${url} redirects elsewhere; give the address that it leads to.`);
   }
   if (status === 404) return new AppError("not_found", "opencode no longer has this.");
+  if (status === 429) return new AppError("unreachable", `${url} is turning requests away as too many.`);
   if (status >= 502 && status <= 504) {
     return new AppError("unreachable", `A proxy at ${url} cannot reach opencode (status ${status}).`);
   }
   // Only the error's name: its text can quote a config file or a prompt.
   const name = /"(?:name|_tag)":"(\w{1,60})"/.exec(body)?.[1];
-  return new AppError("refused", `opencode answered with status ${status}${name ? ` (${name})` : ""}.`);
+  const message = `opencode answered with status ${status}${name ? ` (${name})` : ""}.`;
+  return Object.assign(new AppError("refused", message), { status });
 }
+
+/** 1.x's known faults are all a 400. Any other refusal may pass, and proves nothing. */
+export const isBadRequest = (error: unknown) =>
+  isAppError(error, "refused") && "status" in error && error.status === 400;
 
 export function createTransport(
   { url, username, password }: Connection,

@@ -77,7 +77,25 @@ export function withMasking(raw: Adapter<RawEvent>, masker: Masker): Adapter {
         })
         .finally(() => text.forget());
     },
-    listSessions: async (since) => (await raw.listSessions(since)).map(maskSession),
+    async listSessions(since) {
+      const { sessions, unreadableIds } = await raw.listSessions(since);
+      return { sessions: sessions.map(maskSession), unreadableIds };
+    },
+    async reply(request, decision) {
+      if (decision.decision !== "answer") return raw.reply(request, decision);
+      // A chosen option may have been shown masked, and the agent must get the one that it offered.
+      const offered = (await raw.listRequests(request.session)).find(({ id }) => id === request.id)?.content
+        .questions;
+      const unmask = (answer: string, question: number) => {
+        const place =
+          request.content.questions?.[question]?.options.findIndex(({ value }) => value === answer) ?? -1;
+        return offered?.[question]?.options[place]?.value ?? answer;
+      };
+      const answers = decision.answers.map((chosen, question) =>
+        chosen.map((answer) => unmask(answer, question)),
+      );
+      return raw.reply(request, { ...decision, answers });
+    },
     getSession: async (id) => maskSession(await raw.getSession(id)),
     async listMessages(sessionId, page) {
       const { messages, olderCursor } = await raw.listMessages(sessionId, page);

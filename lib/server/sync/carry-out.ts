@@ -13,7 +13,7 @@ import { write } from "../db/helpers";
 import type { RequestRow } from "../db/schema";
 import { isStillWaiting } from "../opencode/waiting";
 import type { Link } from "./link";
-import { statusAfter } from "./reconcile-requests";
+import { discardIfIdle, statusAfter } from "./reconcile-requests";
 
 /** Something a person asked for, already authorised. Plain JSON, so that it can travel to the server's watcher. */
 export type Action = { actor: Actor } & (
@@ -88,15 +88,16 @@ async function decide(link: Link, requestId: string, actor: Actor, decision: Dec
   if (!request) throw new AppError("not_found", "There is no such request.");
   if (request.status !== "pending") throw noLongerPending(request);
   const remote = remoteOf(request);
-  if (!(await isStillWaiting(link.adapter, remote))) await giveUp(link, request);
+  if (!(await isStillWaiting(link.adapter, remote))) {
+    await discardIfIdle(link, request);
+    await giveUp(link, request);
+  }
 
   await markSending(link, request, actor, decision);
   try {
     await link.adapter.reply(remote, decision);
   } catch (error) {
     if (isAppError(error, "not_found")) await giveUp(link, request);
-    if (isAppError(error, "refused", "wrong_password"))
-      await write(link, (trx) => clearDecision(trx, request));
     throw error;
   }
   await confirm(link, request, decision);

@@ -3,7 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import pLimit from "p-limit";
 import { AppError, isAppError } from "@/lib/contracts/errors";
 import { throttle } from "@/lib/contracts/throttle";
-import { listActiveSessions, listUnfinishedDirectories } from "../archive/store-sessions";
+import { listActiveSessions, listUnfinishedSessions } from "../archive/store-sessions";
 import type { Adapter, RemoteEvent } from "../opencode/adapter";
 import { type Action, carryOut } from "./carry-out";
 import { handleEvent } from "./handle-event";
@@ -17,6 +17,8 @@ import { createTranscriptQueue } from "./transcript-queue";
 const reconcileEveryMs = 10_000;
 const progressEveryMs = 100;
 const firstEventMs = 8000;
+
+const directoriesOf = (sessions: { directory: string }[]) => sessions.map(({ directory }) => directory);
 
 export interface Following {
   act(action: Action): Promise<void>;
@@ -63,6 +65,7 @@ export function followServer(
   function inLane(step: () => Promise<void>): Promise<void> {
     return lane(step).catch((error) => {
       if (!isAppError(error, "refused", "not_found")) return fail(error);
+      eventsMissed = true;
       services.log.warn({ serverId, reason: error.message }, "Skipped a step of syncing");
     });
   }
@@ -91,8 +94,8 @@ export function followServer(
     const changed = await sessions.reconcile();
     queue.start();
     // Only these: reading a directory loads it, which can start its MCP servers.
-    const atWork = (await listActiveSessions(link.db, serverId)).map(({ directory }) => directory);
-    const unfinished = missed ? await listUnfinishedDirectories(link.db, serverId) : [];
+    const atWork = directoriesOf(await listActiveSessions(link.db, serverId));
+    const unfinished = missed ? directoriesOf(await listUnfinishedSessions(link.db, serverId)) : [];
     await inLane(() => recheckRequests(link));
     for (const directory of new Set([...atWork, ...changed, ...unfinished])) {
       signal.throwIfAborted();
@@ -115,9 +118,10 @@ export function followServer(
       const nextRound = Date.now() + reconcileEveryMs;
       do {
         signal.throwIfAborted();
-        const { remaining, unreadable } = queue.progress();
+        const { remaining, ...read } = queue.progress();
+        const { total: sessionsTotal, ...listed } = sessions.counts();
+        const unreadable = read.unreadable + listed.unreadable;
         caughtUp ||= remaining === 0;
-        const sessionsTotal = sessions.total();
         const sessionsSynced = Math.max(0, sessionsTotal - remaining - unreadable);
         await report({
           state: caughtUp ? "live" : "syncing",

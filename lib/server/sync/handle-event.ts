@@ -1,3 +1,4 @@
+import { AppError } from "@/lib/contracts/errors";
 import { endRequest, findRequest, storeRequest } from "../archive/store-requests";
 import { markGone } from "../archive/store-sessions";
 import { write } from "../db/helpers";
@@ -35,7 +36,7 @@ export async function handleEvent(link: Link, event: OrderedEvent): Promise<void
     }
     case "request-asked": {
       const session = await ensureSession(link, event.request.session.id);
-      if (!session) return;
+      if (!session) throw new AppError("not_found", "A request came from a session that cannot be read.");
       await storeRequest(link, session, event.request);
       return link.announce("requests");
     }

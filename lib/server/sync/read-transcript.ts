@@ -67,9 +67,11 @@ async function readAndStore(link: Link, job: TranscriptJob): Promise<void> {
   const changed = await storeTranscript(link, session, { remote, messages, extent: tail ? "tail" : "whole" });
 
   for (const { row, finished } of messages) if (finished) link.streamingText.forget(row.id);
+  // An undo changes how messages show without changing them or, on its own, the fingerprint.
   announceMessages(link, session);
+  if (!changed && session.syncedFingerprint === remote.fingerprint && session.problem === null) return;
   link.announce("usage");
-  if (changed || session.syncedFingerprint !== remote.fingerprint) link.announce("sessions");
+  link.announce("sessions");
 }
 
 /** Brings one transcript up to date. Returns false if it is unreadable, which is recorded and stops nothing. */

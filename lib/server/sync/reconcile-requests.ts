@@ -4,10 +4,11 @@ import {
   endRequest,
   findRequest,
   listOpenRequests,
+  listRequestsOf,
   remoteOf,
   storeRequest,
 } from "../archive/store-requests";
-import { listActiveSessions, storeActivity } from "../archive/store-sessions";
+import { findSession, listActiveSessions, storeActivity } from "../archive/store-sessions";
 import { write } from "../db/helpers";
 import type { RequestRow, SessionRow } from "../db/schema";
 import { requestIdOf } from "../ids";
@@ -24,12 +25,21 @@ async function settleUnconfirmed({ adapter }: Link, request: RequestRow): Promis
   return ran && decision !== "reject" ? statusAfter[decision] : "outcome-unknown";
 }
 
+/** 1.x keeps a dead request, where it can still be approved and can break its directory's pending list. */
+export async function discardIfIdle({ adapter, db, serverId }: Link, request: RequestRow): Promise<void> {
+  const remote = remoteOf(request);
+  const isDeleted = Boolean((await findSession(db, serverId, remote.session.id))?.goneAt);
+  if (isDeleted || !(await adapter.listActivity([remote.session.directory]))[remote.session.id])
+    await adapter.discard(remote);
+}
+
 /** Requests end without an event after an abort, a delete or a restart, so each open one is checked. */
 export async function recheckRequests(link: Link, sessionId?: string): Promise<void> {
   for (const request of await listOpenRequests(link.db, link.serverId)) {
     if (sessionId && request.sessionId !== sessionId) continue;
     const unconfirmed = request.status === "sending";
-    if (await isStillWaiting(link.adapter, remoteOf(request))) {
+    const waiting = await isStillWaiting(link.adapter, remoteOf(request));
+    if (waiting) {
       if (!unconfirmed) continue;
       await write(link, (trx) => clearDecision(trx, request));
     } else {
@@ -37,6 +47,7 @@ export async function recheckRequests(link: Link, sessionId?: string): Promise<v
       await write(link, (trx) => endRequest(trx, request, status));
     }
     link.announce("requests");
+    if (!waiting) await discardIfIdle(link, request);
   }
 }
 
@@ -46,7 +57,16 @@ export async function setActivity(link: Link, session: SessionRow, activity: Act
 
 async function findRequests(link: Link, session: SessionRow, eventsMissed: boolean): Promise<void> {
   const { adapter, db, serverId } = link;
-  const open = (await listOpenRequests(db, serverId)).map(remoteOf);
+  // An allowed call that is still running is not waiting, unless it was only let out of the project so far.
+  const explained = (await listRequestsOf(db, session.id))
+    .filter(
+      (row) =>
+        row.endedAt === null ||
+        (row.status === "allowed" &&
+          remoteOf(row).call &&
+          remoteOf(row).content.action !== "external_directory"),
+    )
+    .map(remoteOf);
   for (const request of await adapter.listRequests({
     id: session.opencodeId,
     directory: session.directory,
@@ -55,7 +75,7 @@ async function findRequests(link: Link, session: SessionRow, eventsMissed: boole
     if (known && known.status !== "no-longer-pending") continue;
     // While the stream holds, every request reaches us as an event, and there is nothing to guess.
     const guess = request.content.kind === "unreadable";
-    if (guess && (!eventsMissed || open.some((other) => couldBe(request, other)))) continue;
+    if (guess && (!eventsMissed || explained.some((other) => couldBe(request, other)))) continue;
     if (!(await isStillWaiting(adapter, request))) continue;
     await storeRequest(link, session, request);
     link.announce("requests");

@@ -1,5 +1,10 @@
-import { listActiveSessions, listPresentSessions, markGone, storeSessions } from "../archive/store-sessions";
-import type { RemoteSession } from "../opencode/adapter";
+import {
+  listActiveSessions,
+  listPresentSessions,
+  listUnfinishedSessions,
+  markGone,
+  storeSessions,
+} from "../archive/store-sessions";
 import type { Link } from "./link";
 import type { TranscriptQueue } from "./transcript-queue";
 
@@ -7,6 +12,7 @@ import type { TranscriptQueue } from "./transcript-queue";
 const completeEveryMs = 2 * 60_000;
 // Covers a record that was stamped just before, but committed just after, the last listing.
 const overlapMs = 60_000;
+const watchUnfinishedMs = { often: 15 * 60_000, seldom: 24 * 60 * 60_000 };
 
 /** Compares the server's session list with the archive, and queues the transcripts that differ. */
 export function createSessionReconciler(link: Link, queue: TranscriptQueue) {
@@ -14,10 +20,9 @@ export function createSessionReconciler(link: Link, queue: TranscriptQueue) {
   const touched = new Set<string>();
   let newestUpdate = 0;
   let completeAt = 0;
-  let total = 0;
+  let counts = { total: 0, unreadable: 0 };
 
-  async function markMissing(knownBefore: { id: string; opencodeId: string }[], listed: RemoteSession[]) {
-    const present = new Set(listed.map(({ id }) => id));
+  async function markMissing(knownBefore: { id: string; opencodeId: string }[], present: Set<string>) {
     const missing = knownBefore.filter(
       ({ opencodeId }) => !present.has(opencodeId) && !touched.has(opencodeId),
     );
@@ -32,7 +37,7 @@ export function createSessionReconciler(link: Link, queue: TranscriptQueue) {
   return {
     /** An event is newer than any listing under way, which must then leave this session alone. */
     touch: (opencodeId: string) => void touched.add(opencodeId),
-    total: () => total,
+    counts: () => counts,
 
     /** Returns the directories where something changed, the latest first. */
     async reconcile(): Promise<string[]> {
@@ -44,7 +49,9 @@ export function createSessionReconciler(link: Link, queue: TranscriptQueue) {
       const followed = (id: string) => !first && (touched.has(id) || atWork.has(id));
 
       touched.clear();
-      const listed = await adapter.listSessions(complete ? undefined : newestUpdate - overlapMs);
+      const { sessions: listed, unreadableIds } = await adapter.listSessions(
+        complete ? undefined : newestUpdate - overlapMs,
+      );
       const { outdated, changedAny } = await storeSessions(
         link,
         serverId,
@@ -54,14 +61,20 @@ export function createSessionReconciler(link: Link, queue: TranscriptQueue) {
       for (const { updatedAt } of listed)
         newestUpdate = Math.max(newestUpdate, Math.min(updatedAt, Date.now()));
       if (complete) {
-        await markMissing(knownBefore, listed);
+        await markMissing(knownBefore, new Set([...listed.map(({ id }) => id), ...unreadableIds]));
         completeAt = Date.now();
-        total = listed.length;
+        counts = { total: listed.length + unreadableIds.length, unreadable: unreadableIds.length };
       }
 
       // A turn that was under way when we lost contact can have moved on without changing its fingerprint.
       if (first) for (const opencodeId of atWork) queue.addChanged(opencodeId, { whole: true });
-      return [...new Set(queue.addOutdated(outdated).map(({ directory }) => directory))];
+      const queued = queue.addOutdated(outdated);
+      // So can a turn in another process, which sends no events at all. Its end is read again for a while.
+      const since = Date.now() - (complete ? watchUnfinishedMs.seldom : watchUnfinishedMs.often);
+      for (const { opencodeId, updatedAt } of await listUnfinishedSessions(db, serverId)) {
+        if (updatedAt > since && !atWork.has(opencodeId)) queue.addChanged(opencodeId, {});
+      }
+      return [...new Set(queued.map(({ directory }) => directory))];
     },
   };
 }

@@ -131,6 +131,15 @@ onEachEngine("requests", (engine) => {
       expect([await statusOf(request), ran()]).toEqual(["pending", false]);
     });
 
+    test("one stays pending when the server briefly refuses to say what is running", async () => {
+      const { request } = await ask();
+      world.proxy.set("status-refused");
+      await expect(decideRequest(world.app, request.id, once)).rejects.toMatchObject({ code: "refused" });
+      await world.restartWheelhouse();
+      world.proxy.set("none");
+      expect((await decideRequest(world.app, request.id, once)).status).toBe("allowed");
+    });
+
     test("an answer that never arrived is open again, and one whose confirmation was lost is settled from the tool", async () => {
       const { id, request, ran } = await ask();
       world.proxy.set("replies-dropped");
@@ -164,6 +173,17 @@ onEachEngine("requests", (engine) => {
       await world.restartWheelhouse();
       expect(await world.requestOf(id)).toMatchObject({ id: request.id, kind: "permission" });
       expect((await decideRequest(world.app, request.id, { decision: "reject" })).status).toBe("rejected");
+    });
+
+    test("one left behind by an abort is cleared away, so that the pending list works again", async () => {
+      const { id } = await world.agents.run(fetchPage);
+      const { opencodeId } = await world.requestOf(id);
+      await world.agents.abort(id);
+      const listedIds = async () =>
+        (await world.agents.driver.call("GET", `/permission?directory=${world.agents.project}`)).map(
+          (each) => each.id,
+        );
+      await expect.poll(listedIds).not.toContain(opencodeId);
     });
 
     test("one that we missed and cannot list shows as unreadable, and its session can be stopped", async () => {

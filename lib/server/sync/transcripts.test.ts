@@ -1,7 +1,8 @@
 import { beforeEach, describe, expect, test } from "vitest";
 import { writeFiles } from "@/lib/demo/repository";
-import { costPerCall } from "@/lib/demo/scripted-model";
-import { heldText } from "@/lib/testing/agents";
+import { startSandbox } from "@/lib/demo/sandbox";
+import { bash, costPerCall } from "@/lib/demo/scripted-model";
+import { heldText, withAgents } from "@/lib/testing/agents";
 import { followedServer } from "@/lib/testing/followed-server";
 import { onEachEngine } from "@/lib/testing/runtime";
 import { getServer } from "../servers/read-servers";
@@ -113,7 +114,38 @@ onEachEngine("syncing transcripts", (engine) => {
       world.proxy.set("none");
     });
 
-    if (dialect !== 1) return;
+    if (dialect === 2) {
+      test("a person's shell command is seen to end after later turns", async () => {
+        const id = await finish([{ text: "One." }]);
+        const shell = world.agents.driver.session("POST", id, "/shell", {
+          command: "until [ -e go ]; do sleep 0.1; done",
+        });
+        const shellStatus = async () =>
+          (await world.server.messages(id)).flatMap(({ parts }) => parts).find(({ type }) => type === "tool")
+            ?.status;
+        await expect.poll(shellStatus).toBe("running");
+        await continueWith(id, "Two.", 2);
+        await continueWith(id, "Three.", 3);
+        await writeFiles(world.agents.project, { go: "" });
+        await shell;
+        await expect.poll(shellStatus).toBe("completed");
+      });
+      return;
+    }
+
+    test("follows a turn in another process, which sends no events and leaves the session's record as it is", async () => {
+      const { agents, scratch } = world;
+      const terminal = await withAgents(
+        scratch,
+        agents.model,
+        await startSandbox(1, agents.home, agents.model.baseUrl),
+      );
+      const { id } = await terminal.run([{ text: "Checking.", tools: [bash("true")] }]);
+      await expect.poll(() => textsOf(id)).toContain("Checking.");
+      await terminal.abort(id);
+      await expect.poll(async () => (await world.server.messages(id)).at(-1).stopped).toBe(true);
+      await terminal.stop();
+    });
 
     test("reads a session with structured output, whose message list opencode refuses", async () => {
       const id = await world.agents.driver.createSession(world.agents.project, "Structured");

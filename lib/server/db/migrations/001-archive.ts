@@ -46,6 +46,7 @@ export function createArchive(db: Db, engine: Engine): Promise<void> {
     create index sessions_by_state on sessions (state, "updatedAt", id) where "parentId" is null;
     create index sessions_by_root on sessions ("rootId");
     create index sessions_by_opencode_id on sessions ("opencodeId");
+    create index sessions_unfinished on sessions (unfinished, "serverId");
     create index sessions_at_work on sessions (active, "serverId");
 
     create table messages (
@@ -69,6 +70,7 @@ export function createArchive(db: Db, engine: Engine): Promise<void> {
       status text not null, "askedAt" bigint not null,
       decision text, "decidedById" text, "decidedByName" text, "endedAt" bigint
     );
+    create index requests_by_session on requests ("sessionId");
     create index open_requests on requests ("askedAt", id) where "endedAt" is null;
 
     create table audit (

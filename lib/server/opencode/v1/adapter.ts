@@ -4,7 +4,8 @@ import { isAppError } from "@/lib/contracts/errors";
 import type { Activity, Adapter, RawEvent, RemoteMessage, RemoteRequest, SessionAddress } from "../adapter";
 import { followInOrder } from "../follow-in-order";
 import { readMessage } from "../messages";
-import { parseAnswer, type Transport, unexpectedShape } from "../transport";
+import { readListing } from "../read-listing";
+import { isBadRequest, parseAnswer, type Transport, unexpectedShape } from "../transport";
 import { isUnderWay, readToolCall } from "../waiting";
 import { convertEvent, type V1Frame } from "./convert-event";
 import {
@@ -43,7 +44,7 @@ export function createV1Adapter(transport: Transport, version: string): Adapter<
 
   /** Once a prompt asks for structured output, every read that includes it fails. Stored events still work. */
   async function messagesFromHistory(sessionId: string, refusal: unknown): Promise<RemoteMessage[]> {
-    if (!isAppError(refusal, "refused")) throw refusal;
+    if (!isBadRequest(refusal)) throw refusal;
     // The route sends everything for each session that is not named as up to date.
     const others = [...knownSessions].filter((id) => id !== sessionId);
     const body = Object.fromEntries(others.map((id) => [id, Number.MAX_SAFE_INTEGER]));
@@ -81,7 +82,7 @@ export function createV1Adapter(transport: Transport, version: string): Adapter<
       );
     } catch (error) {
       // It answers 400 while a webfetch, glob or grep request without its optional argument is pending.
-      if (isAppError(error, "refused")) return guessRequests(session);
+      if (isBadRequest(error)) return guessRequests(session);
       throw error;
     }
   }
@@ -102,9 +103,9 @@ export function createV1Adapter(transport: Transport, version: string): Adapter<
     async listSessions(since) {
       const query = { archived: true, limit: everySession, start: since };
       const { data } = await client.experimental.session.list(query, strict);
-      const sessions = parseAnswer(list, data, "its sessions").map(convertSession);
-      for (const { id } of sessions) knownSessions.add(id);
-      return sessions;
+      const listing = readListing(data, convertSession);
+      for (const { id } of listing.sessions) knownSessions.add(id);
+      return listing;
     },
 
     async getSession(sessionID) {
@@ -140,7 +141,7 @@ export function createV1Adapter(transport: Transport, version: string): Adapter<
       for (const directory of directories) {
         // A directory with a broken config refuses every route, and nothing can run in it.
         const answer = await client.session.status(inDirectory(directory), strict).catch((error) => {
-          if (!isAppError(error, "refused")) throw error;
+          if (!isBadRequest(error)) throw error;
         });
         for (const [id, status] of Object.entries(answer?.data ?? {})) {
           const activity = convertStatus(status);
@@ -169,6 +170,13 @@ export function createV1Adapter(transport: Transport, version: string): Adapter<
         const message = decision.message || undefined;
         await client.permission.reply({ ...target, reply: decision.decision, message }, strict);
       }
+    },
+
+    async discard(request) {
+      if (request.content.kind === "unreadable") return;
+      await adapter.reply(request, { decision: "reject" }).catch((error) => {
+        if (!isAppError(error, "not_found")) throw error;
+      });
     },
 
     async stop(sessionID) {

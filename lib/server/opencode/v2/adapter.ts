@@ -2,6 +2,7 @@ import { z } from "zod";
 import { isAppError } from "@/lib/contracts/errors";
 import type { Adapter, RawEvent, RemoteRequest, RemoteSession } from "../adapter";
 import { followInOrder } from "../follow-in-order";
+import { readListing } from "../read-listing";
 import { optionalText } from "../shared-shapes";
 import { parseAnswer, readJson, type Transport } from "../transport";
 import { readToolCall } from "../waiting";
@@ -25,7 +26,6 @@ const recentSessions = 50;
 const maxMessagesPerPage = 200;
 
 const answer = <Data extends z.ZodType>(data: Data) => z.object({ data });
-const sessionList = answer(z.array(sessionSchema));
 const oneSession = answer(sessionSchema);
 const anyList = answer(z.array(z.unknown()));
 const messagePage = anyList.extend({ cursor: z.object({ next: z.string().nullish() }) });
@@ -84,9 +84,11 @@ export function createV2Adapter(transport: Transport, version: string): Adapter<
 
     async listSessions(since) {
       for (let limit = since === undefined ? everySession : recentSessions; ; limit *= 10) {
-        const { data } = await get(`/api/session?limit=${limit}`, sessionList, "its sessions");
-        const oldest = data.at(-1)?.time.updated ?? 0;
-        if (data.length < limit || oldest < (since ?? 0)) return convertSessions(data);
+        const { data } = await get(`/api/session?limit=${limit}`, anyList, "its sessions");
+        const { sessions, unreadableIds } = readListing(data, (record) => sessionSchema.parse(record));
+        const oldest = sessions.at(-1)?.time.updated ?? 0;
+        if (data.length < limit || oldest < (since ?? 0))
+          return { sessions: await convertSessions(sessions), unreadableIds };
       }
     },
 
@@ -150,6 +152,9 @@ export function createV2Adapter(transport: Transport, version: string): Adapter<
         await post(sessionPath(session.id, "permission", id, "reply"), body);
       }
     },
+
+    // 2.x drops a request together with its turn.
+    discard: async () => {},
 
     stop: (sessionId) => post(sessionPath(sessionId, "interrupt"), {}),
   };

@@ -19,6 +19,8 @@ function convertSessionEvent({ type, data }: V2Frame, sessionId: string): RawEve
   switch (type) {
     case "session.deleted":
       return [{ type: "session-deleted", sessionId }];
+    // A shell's event does not name its message, which may be far from the end by now.
+    case "session.shell.ended":
     case "session.revert.committed":
       return [{ type: "history-rewritten", sessionId }];
     case "session.execution.started":

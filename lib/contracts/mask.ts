@@ -1,0 +1,2 @@
+/** What stands in for a secret. */
+export const placeholder = "[masked]";
