@@ -78,10 +78,9 @@ test("an admin invites a member and a viewer, who each get exactly their rights"
     await expect(viewer.getByRole("heading", { name: "Secret plans" })).toBeVisible();
     await tab(page, "Servers").click();
     await page.getByRole("button", { name: "Access" }).click();
-    await page.getByRole("group", { name: "Who sees" }).getByLabel("Only the owner").check();
-    await page.getByLabel("Access of The Member").selectOption("Can see");
+    await page.getByRole("radio", { name: "Private" }).check();
+    await page.getByLabel("Access of The Member").selectOption("Can see and act");
     await page.getByLabel("Access of First admin").selectOption("Can see");
-    await page.screenshot({ path: test.info().outputPath("access.png") });
     await page.getByRole("button", { name: "Save access" }).click();
 
     await expect(member.getByText("Only The Member and First admin can see its sessions.")).toBeVisible();
@@ -105,14 +104,12 @@ test("an admin invites a member and a viewer, who each get exactly their rights"
 
     await page.getByLabel("Role of First admin").selectOption("member");
     await expect(page.getByText("This is the last admin")).toBeVisible();
-    await page.screenshot({ path: test.info().outputPath("people.png") });
   });
 
   await test.step("the audit log has it all", async () => {
     await tab(page, "Audit log").click();
     const entries = page.getByRole("list", { name: "Entries" });
     await expect(entries).toContainText("member to viewer");
-    await page.screenshot({ path: test.info().outputPath("audit.png") });
     await page.getByLabel("Filter by action").selectOption("request.decide");
     await expect(entries.getByRole("listitem")).toHaveText([
       /The Member answered a request.*touch first.*allowed/,

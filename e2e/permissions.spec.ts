@@ -102,7 +102,7 @@ test("every route admits exactly who it should, and no answer, page or log line 
     inbox: request.id,
   };
   const bodies = {
-    shareServer: { see: "everyone", act: "members", people: [] },
+    shareServer: { everyone: "acts", people: [] },
     decide: { decision: "once" },
     answer: { answers: [] },
   };

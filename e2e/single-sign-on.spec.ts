@@ -68,6 +68,8 @@ for (const engine of ["SQLite", "PostgreSQL"]) {
     /** The role that they get, or the reason why not. */
     async function signInAs(accountId) {
       state.accountId = accountId;
+      // Or the open page would notice, and set off for the sign-in page by itself.
+      await page.goto("about:blank");
       await page.context().clearCookies();
       await page.goto(`${wheelhouse.url}/stats?days=7`, { waitUntil: "networkidle" });
       await page.getByRole("button", { name: "Continue with Company login" }).click();
@@ -92,7 +94,6 @@ for (const engine of ["SQLite", "PostgreSQL"]) {
     ]) {
       expect(await signInAs(stranger), stranger).toContain("not invited");
     }
-    await page.screenshot({ path: test.info().outputPath("refused.png") });
     expect((await wheelhouse.api("/people")).items).toHaveLength(1);
 
     expect(await signInAs("New@team.example")).toBe("viewer");

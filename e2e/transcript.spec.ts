@@ -79,10 +79,6 @@ for (const dialect of [1, 2] as const) {
     await agents.driver.prompt(id, agents.promptFor([{ fail: { status: 400, message: "No such model" } }]));
     await expect(page.getByText("Failed", { exact: true })).toBeVisible();
     await expect(transcript.getByText("No such model")).toHaveCount(1);
-    await test.info().attach("transcript", {
-      body: await page.screenshot({ path: test.info().outputPath("transcript.png") }),
-      contentType: "image/png",
-    });
   });
 }
 

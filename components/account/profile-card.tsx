@@ -49,7 +49,7 @@ export function ProfileCard({ email, hasPassword }: { email: string; hasPassword
       <div className="divide-y *:px-4 *:py-3">
         <ListRow name={name} tags={<Tag>{role}</Tag>} facts={[email]}>
           <FormError error={signOut.error} />
-          <Button look="quiet" busy={signOut.isPending} onClick={() => signOut.mutate()}>
+          <Button busy={signOut.isPending} onClick={() => signOut.mutate()}>
             Sign out
           </Button>
           <ConfirmButton
@@ -63,11 +63,7 @@ export function ProfileCard({ email, hasPassword }: { email: string; hasPassword
         </ListRow>
         {hasPassword && (
           <ListRow name="Password" facts={["Changing it signs out your other browsers."]}>
-            <DialogButton
-              look="quiet"
-              label="Change"
-              render={(close) => <PasswordDialog onClose={close} />}
-            />
+            <DialogButton label="Change" render={(close) => <PasswordDialog onClose={close} />} />
           </ListRow>
         )}
         <div className="flex items-center justify-between font-medium">

@@ -51,20 +51,23 @@ function FilterBar({
     person: useQuery(peopleQuery()).data?.items.map(byName) ?? [],
     server: useServers().map(byName),
   };
+  const dateInput = (end: "from" | "to") => (
+    <Input
+      type="date"
+      aria-label={`Date ${end}`}
+      value={filters[end] ?? ""}
+      onChange={(event) => onChange({ [end]: event.target.value || null })}
+      className="min-w-0 sm:w-32"
+    />
+  );
   return (
     <div className="flex flex-wrap gap-2 border-b px-4 py-2">
       <FilterSelects choices={choices} values={filters} onChange={onChange} />
-      {(["from", "to"] as const).map((end) => (
-        <span key={end} className="flex items-center gap-1.5 text-muted">
-          {end}
-          <Input
-            type="date"
-            aria-label={`Date ${end}`}
-            value={filters[end] ?? ""}
-            onChange={(event) => onChange({ [end]: event.target.value || null })}
-          />
-        </span>
-      ))}
+      <div className="flex min-w-0 items-center gap-1.5 text-muted">
+        {dateInput("from")}
+        to
+        {dateInput("to")}
+      </div>
     </div>
   );
 }

@@ -60,7 +60,7 @@ function PersonRow({ person }: { person: Person }) {
             </ConfirmButton>
           </>
         ) : (
-          <Button look="quiet" busy={edit.isPending} onClick={() => edit.mutate({ active: true })}>
+          <Button busy={edit.isPending} onClick={() => edit.mutate({ active: true })}>
             Reactivate
           </Button>
         )}

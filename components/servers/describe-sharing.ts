@@ -5,7 +5,7 @@ const list = new Intl.ListFormat("en");
 /** Who sees a server and who may act on it, in plain sentences. */
 export function describeSharing({
   owner,
-  sharing: { see, act, people },
+  sharing: { everyone, people },
 }: Pick<Server, "owner" | "sharing">): string {
   const only = (named: { id: string; name: string }[]) => {
     const names = [...(owner ? [owner] : []), ...named.filter(({ id }) => id !== owner?.id)].map(
@@ -13,8 +13,7 @@ export function describeSharing({
     );
     return names.length > 0 ? `Only ${list.format(names)}` : "Nobody";
   };
-  const seers = see === "everyone" ? "Everyone" : only(people);
-  const members = see === "everyone" ? "Members and admins" : "Members and admins among them";
-  const actors = act === "members" ? members : only(people.filter(({ mayAct }) => mayAct));
+  const seers = everyone === "nothing" ? only(people) : "Everyone";
+  const actors = everyone === "acts" ? "Members and admins" : only(people.filter(({ mayAct }) => mayAct));
   return `${owner ? `Owned by ${owner.name}. ` : ""}${seers} can see its sessions. ${actors} can answer its requests.`;
 }

@@ -47,15 +47,10 @@ function ServerRow({ server }: { server: Server }) {
         {server.access.manage && (
           <>
             <DialogButton
-              look="quiet"
               label="Access"
               render={(close) => <SharingDialog server={server} onClose={close} />}
             />
-            <DialogButton
-              look="quiet"
-              label="Edit"
-              render={(close) => <ServerDialog server={server} onClose={close} />}
-            />
+            <DialogButton label="Edit" render={(close) => <ServerDialog server={server} onClose={close} />} />
             <ConfirmButton
               label="Remove"
               question={`Remove ${name}?`}

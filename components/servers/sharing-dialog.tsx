@@ -13,13 +13,10 @@ import { describeSharing } from "./describe-sharing";
 type Sharing = Server["sharing"];
 type Level = "" | "see" | "act";
 
-const seeOptions = [
-  ["everyone", "Everyone"],
-  ["named", "Only the owner and named people"],
-] as const;
-const actOptions = [
-  ["members", "Members and admins who see it"],
-  ["named", "Only the owner and named people"],
+const audiences = [
+  ["acts", "Open:", "everyone sees it, and members act"],
+  ["sees", "Watch only:", "everyone sees it, and named people act"],
+  ["nothing", "Private:", "only named people see it or act"],
 ] as const;
 
 function PersonLevel({
@@ -70,20 +67,13 @@ export function SharingDialog({ server, onClose }: { server: Server; onClose(): 
     <Dialog title={`Access to ${server.name}`} onClose={onClose}>
       <Form onValues={() => share.mutate(sharing, { onSuccess: onClose })} className="space-y-4">
         <Radios
-          label="Who sees its sessions and requests"
-          name="see"
-          value={sharing.see}
-          options={seeOptions}
-          onChange={(see) => setSharing({ ...sharing, see })}
+          label="Acting means approving commands on that machine"
+          name="everyone"
+          value={sharing.everyone}
+          options={audiences}
+          onChange={(everyone) => setSharing({ ...sharing, everyone })}
         />
-        <Radios
-          label="Who may act, which can run commands there"
-          name="act"
-          value={sharing.act}
-          options={actOptions}
-          onChange={(act) => setSharing({ ...sharing, act })}
-        />
-        {(sharing.see === "named" || sharing.act === "named") && (
+        {sharing.everyone !== "acts" && (
           <Loaded query={people}>
             {({ items }) => (
               <ul

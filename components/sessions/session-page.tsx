@@ -32,7 +32,7 @@ function SessionHeader({ session }: { session: SessionDetail }) {
     </Link>,
     session.serverName,
     session.model,
-    costWithSubagents > cost
+    formatCost(costWithSubagents) !== formatCost(cost)
       ? `${formatCost(cost)} own, ${formatCost(costWithSubagents)} with subagents`
       : formatCost(cost),
     <span key="age">

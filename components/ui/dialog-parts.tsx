@@ -70,7 +70,7 @@ export function ConfirmButton({ label, question, confirm, change, children }: Co
       </Form>
     </Dialog>
   );
-  return <DialogButton look="quiet" label={label} render={render} />;
+  return <DialogButton label={label} render={render} />;
 }
 
 /** A secret that will not be shown again. */

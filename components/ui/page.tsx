@@ -63,7 +63,7 @@ export function ListRow({
   children: ReactNode;
 }) {
   return (
-    <div className="flex flex-wrap items-center gap-x-3 gap-y-1">
+    <div className="flex flex-wrap items-center gap-x-3 gap-y-2">
       <div className="min-w-0 flex-1 basis-56">
         <div className="flex items-center gap-2">
           <span className="truncate font-medium">{name}</span>
@@ -71,7 +71,7 @@ export function ListRow({
         </div>
         <Facts items={facts} />
       </div>
-      <div className="flex flex-wrap items-center gap-x-1 gap-y-2 *:last:-mr-2">{children}</div>
+      <div className="flex flex-wrap items-center gap-2">{children}</div>
     </div>
   );
 }

@@ -2,10 +2,9 @@ import { z } from "zod";
 
 const namedPerson = z.object({ id: z.string().max(100), mayAct: z.boolean() });
 
-/** Who may use a server besides its owner. Acting also takes seeing it, and the role of member or admin. */
+/** Who may use a server besides its owner. Acting also takes the role of member or admin. */
 export const sharingSchema = z.object({
-  see: z.enum(["everyone", "named"]),
-  act: z.enum(["members", "named"]),
+  everyone: z.enum(["acts", "sees", "nothing"]).describe("What people get without being named"),
   people: z
     .array(namedPerson)
     .max(1000)

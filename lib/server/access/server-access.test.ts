@@ -11,8 +11,7 @@ const actors = fc.record({
   credential: fc.constantFrom(...credentials),
 });
 const sharings = fc.record({
-  see: fc.constantFrom("everyone", "named"),
-  act: fc.constantFrom("members", "named"),
+  everyone: fc.constantFrom("acts", "sees", "nothing"),
   people: fc.uniqueArray(fc.record({ id: ids, mayAct: fc.boolean() }), { selector: ({ id }) => id }),
 });
 
@@ -37,8 +36,8 @@ function always(holds) {
 test("no role lets anyone see or act where they were left out", () => {
   always(({ access, sharing, isOwner, named }) => {
     if (isOwner) return;
-    if (sharing.see === "named" && !named) expect(access).toMatchObject({ see: false, act: false });
-    if (sharing.act === "named" && !named?.mayAct) expect(access.act).toBe(false);
+    if (sharing.everyone === "nothing" && !named) expect(access).toMatchObject({ see: false, act: false });
+    if (sharing.everyone !== "acts" && !named?.mayAct) expect(access.act).toBe(false);
   });
 });
 

@@ -26,11 +26,11 @@ export function decideAccess(actor: Actor, server: Pick<ServerRow, "kind" | "own
   const isOwner =
     server.ownerId === null ? isPersonal && actor.role === "admin" : server.ownerId === actor.id;
 
-  const see = isOwner || sharing.see === "everyone" || named !== undefined;
-  const mayAct = isOwner || sharing.act === "members" || named?.mayAct === true;
+  const see = isOwner || sharing.everyone !== "nothing" || named !== undefined;
+  const mayAct = isOwner || sharing.everyone === "acts" || named?.mayAct === true;
   return {
     see,
-    act: see && mayAct && hasScope(actor, "requests:answer"),
+    act: mayAct && hasScope(actor, "requests:answer"),
     manage: isPersonal ? isOwner && hasScope(actor, "servers:edit-own") : hasScope(actor, "servers:manage"),
   };
 }

@@ -169,7 +169,7 @@ onEachEngine("people and access", (engine) => {
 
     say("while allowed");
     await expect.poll(() => received).toContain("while allowed");
-    await shareServer(boss, serverId, { see: "named", act: "named", people: [] });
+    await shareServer(boss, serverId, { everyone: "nothing", people: [] });
     say("after narrowing");
     await expect.poll(() => received).toContain("your-access");
     await editPerson(boss, member.actor.id, { active: false });
@@ -208,12 +208,12 @@ onEachEngine("people and access", (engine) => {
         JSON.stringify(await listProjects(boss, { limit: 5 })),
       ].map((text) => text.includes("private"));
     }
-    const sharing = { see: "named", act: "named", people: [{ id: boss.actor.id, mayAct: false }] };
+    const sharing = { everyone: "nothing", people: [{ id: boss.actor.id, mayAct: false }] };
     expect(await seenByAdmin()).toEqual([false, false, false]);
     await refused(shareServer(boss, personal, sharing), "not_found");
     await shareServer(member, personal, sharing);
     expect(await seenByAdmin()).toEqual([true, true, true]);
-    await refused(shareServer(boss, personal, { ...sharing, act: "members" }), "forbidden");
+    await refused(shareServer(boss, personal, { ...sharing, everyone: "acts" }), "forbidden");
   });
 
   test("the audit log is filtered, exported whole with text as text, and cannot be changed", async () => {

@@ -6,8 +6,8 @@ import type { Vault } from "../vault";
 type Placement = Pick<ServerRow, "kind" | "ownerId" | "localKey">;
 
 const defaultSharing: Record<ServerRow["kind"], Sharing> = {
-  team: { see: "everyone", act: "members", people: [] },
-  personal: { see: "named", act: "named", people: [] },
+  team: { everyone: "acts", people: [] },
+  personal: { everyone: "nothing", people: [] },
 };
 
 export const teamServer: Placement = { kind: "team", ownerId: null, localKey: null };

@@ -22,7 +22,7 @@ export async function shareServer(context: Context, id: string, sharing: Sharing
     const people = sharing.people
       .map((person) => `${emails.get(person.id)} (${person.mayAct ? "acts" : "sees"})`)
       .join(", ");
-    const detail = { see: sharing.see, act: sharing.act, people: people || undefined };
+    const detail = { everyone: sharing.everyone, people: people || undefined };
     await recordAudit(trx, context.actor, { action: "server.access", serverId: id, detail });
   });
   return getServer(context, id);

@@ -21,8 +21,8 @@ export async function createPeople(db: Db, engine: Engine): Promise<void> {
     `
     alter table users add column "deactivatedAt" bigint;
 
-    alter table servers add column sharing text not null default '{"see":"named","act":"named","people":[]}';
-    update servers set sharing = '{"see":"everyone","act":"members","people":[]}' where kind = 'team';
+    alter table servers add column sharing text not null default '{"everyone":"nothing","people":[]}';
+    update servers set sharing = '{"everyone":"acts","people":[]}' where kind = 'team';
 
     drop table invites;
     create table links (
