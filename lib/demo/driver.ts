@@ -1,6 +1,6 @@
 import type { Connection } from "@/lib/contracts/servers";
 import type { Dialect } from "@/lib/server/opencode/adapter";
-import { createTransport } from "@/lib/server/opencode/transport";
+import { createTransport, jsonOf } from "@/lib/server/opencode/transport";
 
 export type Driver = ReturnType<typeof createDriver>;
 
@@ -11,9 +11,8 @@ export function createDriver(dialect: Dialect, connection: Connection) {
 
   /** Answers with the JSON, taken out of the `data` that 2.x wraps it in. */
   async function call<Answer>(method: string, path: string, body?: object): Promise<Answer> {
-    const text = await (await transport.send(path, { method, body: JSON.stringify(body) })).text();
-    const answer = text ? JSON.parse(text) : undefined;
-    return answer?.data ?? answer;
+    const json = jsonOf(await transport.send(path, { method, body: JSON.stringify(body) }));
+    return ((json as { data?: unknown } | undefined)?.data ?? json) as Answer;
   }
 
   return {

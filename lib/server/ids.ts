@@ -1,6 +1,6 @@
 import { hash, randomBytes } from "node:crypto";
 
-export function digest(text: string, length = 16): string {
+export function digest(text: string | Buffer, length = 16): string {
   return hash("sha256", text, "base64url").slice(0, length);
 }
 

@@ -1,5 +1,6 @@
 import { sql } from "kysely";
-import { batches, fromInsert, type Store, write } from "../db/helpers";
+import { bulkInsert } from "../db/bulk-insert";
+import { fromInsert, type Store, write } from "../db/helpers";
 import { type Db, flag, type LedgerRow, type MessageRow, type SessionRow } from "../db/schema";
 import { digest, messageIdOf } from "../ids";
 import { isCopy, ledgerEntries, toStoredSpend } from "../ledger/entries";
@@ -22,7 +23,7 @@ export interface PackedMessage {
 
 /** Reduces a message to what gets stored, so that a long transcript is never held whole in memory. */
 export function packMessage(session: SessionRow, dialect: Dialect, message: RemoteMessage): PackedMessage {
-  const json = JSON.stringify(message.body);
+  const json = Buffer.from(JSON.stringify(message.body));
   const content = readMessage(dialect, message.body);
   const createdAt = Math.round(message.createdAt);
   return {
@@ -76,6 +77,14 @@ async function planPositions(trx: Db, sessionId: string, { messages, extent }: T
   return { stored, positions };
 }
 
+const upsertMessages = bulkInsert<MessageRow>((db, rows) => {
+  const update = fromInsert(["position", "revision", "removed", "cost", "dialect", "hash", "body"]);
+  return db
+    .insertInto("messages")
+    .values(rows)
+    .onConflict((conflict) => conflict.column("id").doUpdateSet(update));
+});
+
 /** Says whether anything changed. */
 async function storeMessages(
   trx: Db,
@@ -93,14 +102,7 @@ async function storeMessages(
     const same = old?.hash === row.hash && old.position === position && !old.removed;
     return same ? [] : [{ position, revision, removed: 0, ...row }];
   });
-  const update = fromInsert(["position", "revision", "removed", "cost", "dialect", "hash", "body"]);
-  for (const batch of batches(changed)) {
-    await trx
-      .insertInto("messages")
-      .values(batch)
-      .onConflict((on) => on.column("id").doUpdateSet(update))
-      .execute();
-  }
+  await upsertMessages(trx, changed);
 
   const dropped = stored.filter(
     (row) => !listed.has(row.id) && (!row.removed || row.position !== positions.get(row.id)),

@@ -24,6 +24,10 @@ export function* batches<Item>(items: readonly Item[], size = 40): Generator<Ite
   for (let start = 0; start < items.length; start += size) yield items.slice(start, start + size);
 }
 
+/** PostgreSQL refuses NUL in text, and titles and tool names can hold anything. */
+export const withoutNul = (value: unknown) =>
+  typeof value === "string" && value.includes("\0") ? value.replaceAll("\0", "") : value;
+
 /** `in ()` is a syntax error on PostgreSQL. */
 export function isAmong(column: string, values: readonly string[]): RawBuilder<boolean> {
   return values.length > 0 ? sql`${sql.ref(column)} in (${sql.join(values)})` : sql`1 = 0`;

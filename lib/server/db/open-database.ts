@@ -9,6 +9,7 @@ import {
 } from "kysely";
 import pg from "pg";
 import QuickLRU from "quick-lru";
+import { withoutNul } from "./helpers";
 import { migrate } from "./migrate";
 import type { Db, Engine } from "./schema";
 
@@ -34,10 +35,9 @@ function sqlite(file: string): Dialect {
   return new SqliteDialect({ database: { prepare, close: () => database.close() } });
 }
 
-/** PostgreSQL refuses NUL in text, and titles and tool names can hold anything. */
 class NulStrippingCompiler extends PostgresQueryCompiler {
   protected override addParameter(parameter: unknown): void {
-    super.addParameter(typeof parameter === "string" ? parameter.replaceAll("\0", "") : parameter);
+    super.addParameter(withoutNul(parameter));
   }
 }
 

@@ -1,15 +1,18 @@
 import { isDeepStrictEqual } from "node:util";
 import { sql } from "kysely";
+import { bulkInsert } from "../db/bulk-insert";
 import { batches } from "../db/helpers";
 import type { Db, LedgerRow } from "../db/schema";
 import { mapSpend, type StoredSpend, spendMeasures } from "./entries";
 import { noMeasures, updateRollups } from "./rollups";
 
+const insertRows = bulkInsert<LedgerRow>((db, rows) => db.insertInto("ledger").values(rows));
+
 async function replaceRows(trx: Db, added: LedgerRow[], dropped: LedgerRow[]): Promise<void> {
   for (const { signature, source } of dropped) {
     await trx.deleteFrom("ledger").where("signature", "=", signature).where("source", "=", source).execute();
   }
-  for (const batch of batches(added)) await trx.insertInto("ledger").values(batch).execute();
+  await insertRows(trx, added);
   await updateRollups(trx, added, dropped);
 }
 

@@ -1,4 +1,5 @@
 import { sql } from "kysely";
+import { bulkInsert } from "../db/bulk-insert";
 import { batches } from "../db/helpers";
 import { type Db, dimensions, type LedgerRow, type Measures, measures, type RollupRow } from "../db/schema";
 
@@ -21,21 +22,22 @@ export function noMeasures(): Measures {
   };
 }
 
-function summing(table: RollupTable) {
-  const sum = (name: string) => sql.raw<number>(`"${table}"."${name}" + excluded."${name}"`);
-  return Object.fromEntries(measures.map((name) => [name, sum(name)]));
+function adderFor(table: RollupTable) {
+  const sums = measures.map((name) => [name, sql.raw(`"${table}"."${name}" + excluded."${name}"`)]);
+  return bulkInsert<RollupRow>((db, rows) =>
+    db
+      .insertInto(table)
+      .values(rows)
+      .onConflict((conflict) =>
+        conflict.columns(["quarter", ...dimensions]).doUpdateSet(Object.fromEntries(sums)),
+      ),
+  );
 }
 
-const sums = { usageRollups: summing("usageRollups"), toolRollups: summing("toolRollups") };
+const adders = { usageRollups: adderFor("usageRollups"), toolRollups: adderFor("toolRollups") };
 
 async function addTo(trx: Db, table: RollupTable, rows: RollupRow[]): Promise<void> {
-  for (const batch of batches(rows)) {
-    await trx
-      .insertInto(table)
-      .values(batch)
-      .onConflict((conflict) => conflict.columns(["quarter", ...dimensions]).doUpdateSet(sums[table]))
-      .execute();
-  }
+  await adders[table](trx, rows);
   const lowered = rows.filter((row) => measures.some((measure) => row[measure] < 0));
   for (const batch of batches(lowered)) {
     await trx

@@ -1,5 +1,6 @@
 import { rules } from "@secretlint/secretlint-rule-preset-recommend";
 import type { SecretLintRuleContext, SecretLintSourceCode } from "@secretlint/types";
+import { linesWithLongWords } from "./long-words";
 
 export type Span = [start: number, end: number];
 
@@ -16,7 +17,7 @@ const patterns = [
   /\b(sk-(?:ant|or|proj)-[\w-]{20,}|sk-[A-Za-z0-9]{32,}|[rs]k_(?:live|test)_\w{20,}|AIza[\w-]{35})/g,
   /\b(A[KS]IA[A-Z0-9]{16}\b|wheelhouse_[\w-]{43})/g,
   // A value with a digit, but not a path or a variable. After a lower-case name it must be quoted, or it is code.
-  /(?:(?:SECRET|TOKEN|PASSWORD|PASSWD|_KEY)["']?(?:=|: ?| = )["']?|(?:api_?[Kk]ey|[Ss]ecret|[Tt]oken|[Pp]assword)["']?(?:=|: ?| = )["'])((?![/.~$])(?=[^\s"']{0,100}\d)[^\s"']{8,500})/g,
+  /(?:(?:_authToken|SECRET|TOKEN|PASSWORD|PASSWD|_KEY)["']?(?:=|: ?| = )["']?|(?:api_?[Kk]ey|[Ss]ecret|[Tt]oken|[Pp]assword)["']?(?:=|: ?| = )["'])((?![/.~$])(?=[^\s"']{0,100}\d)[^\s"']{8,500})/g,
 ];
 
 const keyMarker = /-----(BEGIN|END) [A-Z ]{0,20}PRIVATE KEY/g;
@@ -90,13 +91,15 @@ function findPrivateKeys(text: string): Span[] {
 /** Where recognisable secrets are. A span ends before any shell syntax, so a mask cannot hide a command. */
 export function findSecrets(original: string): Span[] {
   const text = original.replace(falseLetters, (found) => ",".repeat(found.length));
-  return [...findByRuleSet(text), ...findByPatterns(text), ...findPrivateKeys(text)].flatMap(
-    ([start, end]): Span[] => {
-      const candidate = original.slice(start, end);
-      const syntaxAt = candidate.search(shellSyntax);
-      const isVariable = /^\$[A-Z_]+$/.test(candidate);
-      if (syntaxAt === 0 || isVariable) return [];
-      return [[start, syntaxAt < 0 ? end : start + syntaxAt]];
-    },
-  );
+  return [
+    ...(findByRuleSet(linesWithLongWords(text)).length > 0 ? findByRuleSet(text) : []),
+    ...findByPatterns(text),
+    ...findPrivateKeys(text),
+  ].flatMap(([start, end]): Span[] => {
+    const candidate = original.slice(start, end);
+    const syntaxAt = candidate.search(shellSyntax);
+    const isVariable = /^\$[A-Z_]+$/.test(candidate);
+    if (syntaxAt === 0 || isVariable) return [];
+    return [[start, syntaxAt < 0 ? end : start + syntaxAt]];
+  });
 }

@@ -4,7 +4,7 @@ import { AppError, isAppError } from "@/lib/contracts/errors";
 import type { Connection } from "@/lib/contracts/servers";
 import type { Masker } from "../masking/masker";
 import type { Adapter, Dialect } from "./adapter";
-import { createTransport, readJson, type Transport } from "./transport";
+import { createTransport, jsonOf, type Transport } from "./transport";
 import { createV1Adapter } from "./v1/adapter";
 import { createV2Adapter } from "./v2/adapter";
 import { withMasking } from "./with-masking";
@@ -22,7 +22,7 @@ async function readProbe(transport: Transport, path: string): Promise<unknown> {
   const response = await transport.send(path).catch((error) => {
     if (!isAppError(error, "not_found", "refused")) throw error;
   });
-  return response && readJson(response, "its version").catch(() => undefined);
+  return response && jsonOf(response);
 }
 
 export async function detectOpencode(

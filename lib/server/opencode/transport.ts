@@ -8,11 +8,16 @@ const { fetch } = globalThis;
 
 const loopback = /^(localhost|127\.[\d.]+|\[::1\])$/;
 
+export interface Reply {
+  headers: Headers;
+  body: ArrayBuffer;
+}
+
 export interface Transport {
   readonly url: string;
   readonly signal: AbortSignal;
   /** Sends the password, follows no redirect, and turns every failure into an `AppError`. */
-  send(path: string, init?: { method?: string; body?: string }): Promise<Response>;
+  send(path: string, init?: { method?: string; body?: string }): Promise<Reply>;
   /** Hands over each `data:` frame, or undefined for a comment, until the stream ends or falls silent. */
   follow(path: string, silenceMs: number, onFrame: (frame: unknown) => void): Promise<never>;
 }
@@ -27,10 +32,13 @@ export function parseAnswer<Schema extends z.ZodType>(schema: Schema, value: unk
   return parsed.data;
 }
 
-export async function readJson(response: Response, what: string): Promise<unknown> {
-  return response.json().catch(() => {
-    throw unexpectedShape(what);
-  });
+/** Undefined if the body is empty, or is not JSON. */
+export function jsonOf({ body }: Reply): unknown {
+  try {
+    return JSON.parse(Buffer.from(body).toString());
+  } catch {
+    return undefined;
+  }
 }
 
 function unreachable(url: string, error: unknown): AppError {
@@ -112,8 +120,7 @@ export function createTransport(
     // The body is read here so that the timeout covers it, and a cut answer counts as unreachable.
     send: (path, init = {}) =>
       exchange(path, init, requestTimeoutMs, async (response) => {
-        const body = await response.arrayBuffer();
-        return new Response(body.byteLength > 0 ? body : null, response);
+        return { headers: response.headers, body: await response.arrayBuffer() };
       }),
     follow: (path, silenceMs, onFrame) =>
       exchange(path, {}, silenceMs, async (response, timer) => {

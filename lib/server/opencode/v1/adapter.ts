@@ -33,11 +33,13 @@ export function createV1Adapter(transport: Transport, version: string): Adapter<
       const request = input as Request;
       const { pathname, search } = new URL(request.url);
       const body = request.body ? await request.text() : undefined;
-      const response = await transport.send(pathname + search, { method: request.method, body });
-      if (response.body && !response.headers.get("content-type")?.includes("json")) {
+      const { headers, body: answer } = await transport.send(pathname + search, {
+        method: request.method,
+        body,
+      });
+      if (answer.byteLength > 0 && !headers.get("content-type")?.includes("json"))
         throw unexpectedShape("an answer");
-      }
-      return response;
+      return new Response(answer, { headers });
     },
   });
   const knownSessions = new Set<string>();

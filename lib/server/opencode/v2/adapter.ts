@@ -4,7 +4,7 @@ import type { Adapter, RawEvent, RemoteRequest, RemoteSession } from "../adapter
 import { followInOrder } from "../follow-in-order";
 import { readListing } from "../read-listing";
 import { optionalText } from "../shared-shapes";
-import { parseAnswer, readJson, type Transport } from "../transport";
+import { jsonOf, parseAnswer, type Transport } from "../transport";
 import { readToolCall } from "../waiting";
 import { convertEvent } from "./convert-event";
 import {
@@ -38,7 +38,7 @@ export function createV2Adapter(transport: Transport, version: string): Adapter<
   const projects = new Map<string, V2Project>();
 
   async function get<Schema extends z.ZodType>(path: string, schema: Schema, what: string) {
-    return parseAnswer(schema, await readJson(await transport.send(path), what), what);
+    return parseAnswer(schema, jsonOf(await transport.send(path)), what);
   }
 
   async function post(path: string, body: unknown): Promise<void> {

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { z } from "zod";
 import type { RawEvent } from "../adapter";
-import { readJson, type Transport } from "../transport";
+import { jsonOf, type Transport } from "../transport";
 import type { V2Frame } from "./shapes";
 
 const pollMs = 400;
@@ -27,7 +27,7 @@ export function createShellWatcher(transport: Transport, emit: (event: RawEvent)
         cursor: `${cursor}`,
       });
       const response = await transport.send(`/api/shell/${encodeURIComponent(shellId)}/output?${query}`);
-      const { data: chunk } = outputSchema.parse(await readJson(response, "a command's output"));
+      const { data: chunk } = outputSchema.parse(jsonOf(response));
       if (chunk.output) emit({ type: "text-delta", ...part, delta: chunk.output });
       cursor = chunk.cursor;
     }

@@ -1,0 +1,22 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { linesWithLongWords } from "./long-words";
+
+test("keeps exactly the lines that a plain search keeps", () => {
+  const piece = fc.oneof(
+    fc.constantFrom("\n", " ", "."),
+    fc.nat(25).map((length) => "a".repeat(length)),
+  );
+  fc.assert(
+    fc.property(fc.array(piece, { maxLength: 40 }), (pieces) => {
+      const text = pieces.join("");
+      expect(linesWithLongWords(text)).toBe(
+        text
+          .split("\n")
+          .filter((line) => /a{20}/.test(line))
+          .join("\n"),
+      );
+    }),
+    { numRuns: 2000 },
+  );
+});
