@@ -121,6 +121,7 @@ test("a server is renamed and removed, and signing out ends access", async ({ pa
     .click();
   await page.getByRole("button", { name: "Remove server" }).click();
   await expect(page.getByText("No servers yet")).toBeVisible();
+  await expect(page.getByRole("region", { name: "Archives of removed servers" })).toContainText("演示");
   await navigate(page, "Sessions");
   await expect(page.getByRole("list", { name: "Sessions" }).getByRole("link")).toHaveCount(50);
 

@@ -94,6 +94,7 @@ test("an admin invites a member and a viewer, who each get exactly their rights"
     await expect(member.getByRole("button", { name: "Allow once" })).toBeVisible();
     await tab(page, "People").click();
     await page.getByLabel("Role of The Member").selectOption("viewer");
+    await page.getByRole("button", { name: "Change role" }).click();
     await expect(member.getByRole("article")).toContainText("may not answer it");
     await page
       .getByRole("listitem", { name: "The Member" })
@@ -103,7 +104,9 @@ test("an admin invites a member and a viewer, who each get exactly their rights"
     await expect(member.getByRole("heading", { name: "Sign in to Wheelhouse" })).toBeVisible();
 
     await page.getByLabel("Role of First admin").selectOption("member");
+    await page.getByRole("button", { name: "Change role" }).click();
     await expect(page.getByText("This is the last admin")).toBeVisible();
+    await page.getByRole("button", { name: "Cancel" }).click();
   });
 
   await test.step("the audit log has it all", async () => {

@@ -9,7 +9,7 @@ import { becomeFirstAdmin, expect, firstAdmin, test } from "./fixtures";
 async function startProvider(scratch, wheelhouseUrl) {
   const state = { accountId: "", up: true };
   const issuer = await startFakeServer(scratch, async (request, response) => {
-    if (!state.up) return response.destroy();
+    if (!state.up) return;
     if (!request.url.startsWith("/interaction")) return provider.callback()(request, response);
     const grant = new provider.Grant({ accountId: state.accountId, clientId: "wheelhouse" });
     grant.addOIDCScope("openid email profile");
@@ -100,8 +100,11 @@ for (const engine of ["SQLite", "PostgreSQL"]) {
     expect(await signInAs("guest@elsewhere.example")).toBe("member");
     expect(await signInAs("guest@elsewhere.example")).toBe("member");
     expect(await signInAs(firstAdmin.email)).toBe("admin");
+    // Whoever set that account's password is shut out.
+    expect((await request.get(`${wheelhouse.url}/api/me`)).status()).toBe(401);
+    expect((await request.post(`${wheelhouse.url}/api/sign-in`, { data: firstAdmin })).status()).toBe(401);
     expect((await wheelhouse.api("/invites")).items).toEqual([]);
-    expect((await wheelhouse.api("/audit?limit=1")).items).toMatchObject([
+    expect((await wheelhouse.api("/audit?action=account.sign-in&limit=1")).items).toMatchObject([
       { action: "account.sign-in", detail: { with: "single sign-on" } },
     ]);
 
@@ -113,7 +116,7 @@ for (const engine of ["SQLite", "PostgreSQL"]) {
   });
 }
 
-test("with the provider down at start, passwords work, and single sign-on does once it is back", async ({
+test("with a provider that hangs, passwords work, and single sign-on does once it is back", async ({
   page,
   request,
   scratch,

@@ -3,7 +3,7 @@ import { redirect } from "next/navigation";
 import { AccountCard, SignInForm } from "@/components/account/account-forms";
 import { identify } from "@/lib/server/accounts/identify";
 import { describeRefusal } from "@/lib/server/accounts/sign-in-refusals";
-import { findFirstUserId } from "@/lib/server/accounts/users";
+import { findFirstAdminId } from "@/lib/server/accounts/users";
 import { pathOnThisSite } from "@/lib/server/http/guards";
 import { getRuntime } from "@/lib/server/runtime";
 import type { SearchParams } from "../page-context";
@@ -15,7 +15,7 @@ export default async function Page({ searchParams }: { searchParams: SearchParam
   const next = pathOnThisSite(String(target));
   const runtime = getRuntime();
   if (await identify(runtime, await headers())) redirect(next);
-  if (await findFirstUserId(runtime.db))
+  if (await findFirstAdminId(runtime.db))
     return (
       <SignInForm
         next={next}

@@ -58,7 +58,7 @@ export function ProfileCard({ email, hasPassword }: { email: string; hasPassword
             confirm="Sign out"
             change={useSignOut("/me/sign-out")}
           >
-            Every browser, this one too, is signed out, and your API tokens are revoked.
+            Every browser, this one too, is signed out, and your API tokens and open invitations are revoked.
           </ConfirmButton>
         </ListRow>
         {hasPassword && (

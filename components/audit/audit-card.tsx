@@ -16,7 +16,7 @@ import { type AuditFilters, auditFilters } from "@/lib/contracts/filters";
 import { withQuery } from "@/lib/queries/api";
 import { auditQuery, peopleQuery } from "@/lib/queries/options";
 
-function EntryRow({ at, actorName, action, server, detail: { request, ...detail } }: AuditEntry) {
+function EntryRow({ at, actorName, actorEmail, action, server, detail: { request, ...detail } }: AuditEntry) {
   return (
     <li className="px-4 py-2.5">
       <div className="flex flex-wrap items-baseline justify-between gap-x-3">
@@ -32,7 +32,7 @@ function EntryRow({ at, actorName, action, server, detail: { request, ...detail 
       )}
       <Facts
         className="block"
-        items={[server, ...Object.entries(detail).map(([name, value]) => `${name}: ${value}`)]}
+        items={[actorEmail, server, ...Object.entries(detail).map(([name, value]) => `${name}: ${value}`)]}
       />
     </li>
   );
@@ -45,11 +45,10 @@ function FilterBar({
   filters: AuditFilters;
   onChange(change: Partial<AuditFilters>): void;
 }) {
-  const byName = ({ id, name }: { id: string; name: string }) => [id, name] as const;
   const choices = {
     action: Object.entries(auditActions),
-    person: useQuery(peopleQuery()).data?.items.map(byName) ?? [],
-    server: useServers().map(byName),
+    person: useQuery(peopleQuery()).data?.items.map(({ id, email }) => [id, email] as const) ?? [],
+    server: useServers().map(({ id, name }) => [id, name] as const),
   };
   const dateInput = (end: "from" | "to") => (
     <Input

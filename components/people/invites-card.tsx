@@ -23,6 +23,8 @@ function InviteDialog({ onClose }: { onClose(): void }) {
         <ShownOnce label="Invitation link" secret={invite.data.url} onClose={onClose}>
           Send this link to {invite.data.email} yourself. It works once, for seven days, and is not shown
           again.
+          {/^http:..(127\.|localhost)/.test(invite.data.url) &&
+            " It opens only on this machine; to share Wheelhouse, set --host and WHEELHOUSE_PUBLIC_URL."}
         </ShownOnce>
       ) : (
         <Form onValues={invite.mutate} className="space-y-4">

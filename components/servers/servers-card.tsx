@@ -12,11 +12,17 @@ import { hasScope } from "@/lib/contracts/roles";
 import type { Server } from "@/lib/contracts/servers";
 import { useActor } from "@/lib/queries/actor";
 import { useRemoveServer } from "@/lib/queries/mutations";
-import { serversQuery } from "@/lib/queries/options";
-import { describeSharing } from "./describe-sharing";
+import { removedServersQuery, serversQuery } from "@/lib/queries/options";
+import { describeAudience, describeSharing } from "./describe-sharing";
 import { ServerDialog } from "./server-dialog";
 import { ServerStatus, SyncProgress } from "./server-status";
 import { SharingDialog } from "./sharing-dialog";
+
+function AccessButton({ server }: { server: Server }) {
+  return (
+    <DialogButton label="Access" render={(close) => <SharingDialog server={server} onClose={close} />} />
+  );
+}
 
 function ServerRow({ server }: { server: Server }) {
   const remove = useRemoveServer(server.id);
@@ -46,10 +52,7 @@ function ServerRow({ server }: { server: Server }) {
       >
         {server.access.manage && (
           <>
-            <DialogButton
-              label="Access"
-              render={(close) => <SharingDialog server={server} onClose={close} />}
-            />
+            <AccessButton server={server} />
             <DialogButton label="Edit" render={(close) => <ServerDialog server={server} onClose={close} />} />
             <ConfirmButton
               label="Remove"
@@ -58,7 +61,7 @@ function ServerRow({ server }: { server: Server }) {
               change={remove}
             >
               Wheelhouse stops following it and forgets its password. Its sessions and usage stay in the
-              archive, and opencode itself is not touched.
+              archive, for the same people as now, and opencode itself is not touched.
             </ConfirmButton>
           </>
         )}
@@ -102,6 +105,25 @@ export function ServersCard() {
           )
         }
       </Loaded>
+    </Card>
+  );
+}
+
+/** Their archives stay, so who sees them can still be changed. */
+export function RemovedServersCard() {
+  const servers = useQuery(removedServersQuery()).data?.items.filter(({ access }) => access.manage) ?? [];
+  if (servers.length === 0) return null;
+  return (
+    <Card title="Archives of removed servers">
+      <ul className="divide-y">
+        {servers.map((server) => (
+          <li key={server.id} className="px-4 py-3">
+            <ListRow name={server.name} facts={[describeAudience(server)]}>
+              <AccessButton server={server} />
+            </ListRow>
+          </li>
+        ))}
+      </ul>
     </Card>
   );
 }

@@ -5,7 +5,9 @@ import { DialogActions } from "@/components/ui/dialog-parts";
 import { Form, Radios, Select } from "@/components/ui/form";
 import { Loaded, Notice } from "@/components/ui/states";
 import type { Person } from "@/lib/contracts/accounts";
+import { hasScope } from "@/lib/contracts/roles";
 import type { Server } from "@/lib/contracts/servers";
+import { useActor } from "@/lib/queries/actor";
 import { useShareServer } from "@/lib/queries/mutations";
 import { peopleQuery } from "@/lib/queries/options";
 import { describeSharing } from "./describe-sharing";
@@ -61,7 +63,9 @@ function PersonLevel({
 export function SharingDialog({ server, onClose }: { server: Server; onClose(): void }) {
   const [sharing, setSharing] = useState(server.sharing);
   const share = useShareServer(server.id);
-  const people = useQuery(peopleQuery());
+  // An owner who is only a viewer cannot list people, but can still close their machine.
+  const mayName = hasScope(useActor(), "people:read");
+  const people = useQuery({ ...peopleQuery(), enabled: mayName });
 
   return (
     <Dialog title={`Access to ${server.name}`} onClose={onClose}>
@@ -73,7 +77,7 @@ export function SharingDialog({ server, onClose }: { server: Server; onClose(): 
           options={audiences}
           onChange={(everyone) => setSharing({ ...sharing, everyone })}
         />
-        {sharing.everyone !== "acts" && (
+        {mayName && sharing.everyone !== "acts" && (
           <Loaded query={people}>
             {({ items }) => (
               <ul
@@ -83,7 +87,7 @@ export function SharingDialog({ server, onClose }: { server: Server; onClose(): 
                 {items
                   .filter(
                     ({ id, active }) =>
-                      id !== server.owner?.id &&
+                      (server.kind === "team" || id !== server.owner?.id) &&
                       (active || server.sharing.people.some((named) => named.id === id)),
                   )
                   .map((person) => (
@@ -93,7 +97,7 @@ export function SharingDialog({ server, onClose }: { server: Server; onClose(): 
             )}
           </Loaded>
         )}
-        <Notice tone="info">{describeSharing({ owner: server.owner, sharing })}</Notice>
+        <Notice tone="info">{describeSharing({ ...server, sharing })}</Notice>
         <DialogActions change={share} submit="Save access" onClose={onClose} />
       </Form>
     </Dialog>

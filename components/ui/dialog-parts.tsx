@@ -52,8 +52,7 @@ export function DialogButton({
   );
 }
 
-interface ConfirmButtonProps {
-  label: string;
+interface Confirmation {
   question: string;
   confirm: string;
   change: Progress & { mutate(input: undefined, options: { onSuccess(): void }): void };
@@ -61,16 +60,27 @@ interface ConfirmButtonProps {
   children: ReactNode;
 }
 
-export function ConfirmButton({ label, question, confirm, change, children }: ConfirmButtonProps) {
-  const render = (close: () => void) => (
-    <Dialog title={question} onClose={close}>
-      <Form onValues={() => change.mutate(undefined, { onSuccess: close })} className="space-y-4">
+export function ConfirmDialog({
+  question,
+  confirm,
+  change,
+  children,
+  onClose,
+}: Confirmation & { onClose(): void }) {
+  return (
+    <Dialog title={question} onClose={onClose}>
+      <Form onValues={() => change.mutate(undefined, { onSuccess: onClose })} className="space-y-4">
         <p className="text-muted">{children}</p>
-        <DialogActions change={change} submit={confirm} look="danger" onClose={close} />
+        <DialogActions change={change} submit={confirm} look="danger" onClose={onClose} />
       </Form>
     </Dialog>
   );
-  return <DialogButton label={label} render={render} />;
+}
+
+export function ConfirmButton({ label, ...confirmation }: Confirmation & { label: string }) {
+  return (
+    <DialogButton label={label} render={(close) => <ConfirmDialog {...confirmation} onClose={close} />} />
+  );
 }
 
 /** A secret that will not be shown again. */

@@ -3,6 +3,7 @@ export const auditActions = {
   "account.create": "created their account",
   "account.sign-in": "signed in",
   "account.sign-in-failed": "failed to sign in",
+  "account.link": "moved their account to single sign-on",
   "account.password": "set a new password",
   "account.reset-link": "made a password reset link",
   "person.edit": "changed a person's access",

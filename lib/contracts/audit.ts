@@ -24,6 +24,7 @@ export const auditEntrySchema = z.object({
   at: z.number(),
   actorId: z.string(),
   actorName: z.string(),
+  actorEmail: z.string().nullable().describe("People choose their names, so this is what tells them apart"),
   action: z.enum(auditActionNames),
   server: z.string().nullable(),
   detail: z.record(z.string(), z.string()),

@@ -21,6 +21,7 @@ import {
   projectSchema,
   serverChangeSchema,
   serverSchema,
+  serversQuerySchema,
   sharingSchema,
 } from "./servers";
 import { sessionDetailSchema, sessionSchema, sessionsQuerySchema } from "./sessions";
@@ -173,7 +174,7 @@ export const endpoints = {
     route: "GET /api/servers",
     summary: "List servers",
     permission: "servers:read",
-    input: pageQuery(500),
+    input: serversQuerySchema,
     output: pageOf(serverSchema),
   },
   addServer: {

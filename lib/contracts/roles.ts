@@ -5,11 +5,12 @@ const viewer = [
   "account:read",
   "account:edit",
   "servers:read",
+  "servers:edit-own",
   "sessions:read",
   "requests:read",
   "stats:read",
 ] as const;
-const member = [...viewer, "requests:answer", "sessions:steer", "servers:edit-own", "people:read"] as const;
+const member = [...viewer, "requests:answer", "sessions:steer", "people:read"] as const;
 const admin = [...member, "servers:manage", "people:manage", "invites:read", "audit:read"] as const;
 
 export type Scope = (typeof admin)[number];

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { pageQuery } from "./paging";
 
 const namedPerson = z.object({ id: z.string().max(100), mayAct: z.boolean() });
 
@@ -28,6 +29,11 @@ export const serverSchema = z.object({
   access: z.object({ see: z.boolean(), act: z.boolean(), manage: z.boolean() }).describe("The caller's own"),
 });
 export type Server = z.infer<typeof serverSchema>;
+
+export const serversQuerySchema = pageQuery(500).extend({
+  removed: z.stringbool().optional().describe("List removed servers, whose archives stay, instead"),
+});
+export type ServersQuery = z.output<typeof serversQuerySchema>;
 export type ServerState = Server["state"];
 
 /** People paste `localhost:4096`, trailing slashes and stray spaces; one server gets one spelling. */

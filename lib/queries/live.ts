@@ -59,6 +59,8 @@ function connect(client: QueryClient, watch: string | undefined, onAccessChange:
 
   function handle(event: StreamEvent): void {
     if (event.type === "hello") {
+      // Access may have been lost while we could not hear of it.
+      if (streamIsDown.get()) client.removeQueries({ type: "inactive" });
       streamIsDown.set(false);
       refreshAll();
     } else if (event.type === "text") {

@@ -41,8 +41,8 @@ export const useRemoveServer = (id: string) =>
 export const useShareServer = (id: string) =>
   useChange("servers", (sharing: Sharing) => api(`/servers/${id}/sharing`, "PUT", sharing));
 
-export const useEditPerson = (id: string) =>
-  useChange("access", (change: PersonChange) => api(`/people/${id}`, "PATCH", change));
+export const useEditPerson = (id: string, change: PersonChange) =>
+  useChange<void, unknown>("access", () => api(`/people/${id}`, "PATCH", change));
 export const useSignOutPerson = (id: string) =>
   useChange<void, unknown>("access", () => api(`/people/${id}/sign-out`, "POST"));
 export const useInvite = () =>

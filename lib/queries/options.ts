@@ -10,6 +10,7 @@ function get<Data>(topic: "servers" | "sessions" | "requests" | "usage" | "acces
 }
 
 export const serversQuery = () => get<Answer<"listServers">>("servers", "/servers");
+export const removedServersQuery = () => get<Answer<"listServers">>("servers", "/servers?removed=true");
 export const projectsQuery = () => get<Answer<"listProjects">>("servers", "/projects");
 export const inboxQuery = () => get<Answer<"listInbox">>("requests", "/inbox");
 /** For one that has ended, which is final. */

@@ -19,6 +19,7 @@ export interface Runtime extends SyncServices {
   settings: Settings;
   vault: Vault;
   auth: Auth;
+  providerAuth(): Promise<Auth>;
   attempts: Attempts;
   fleet: Fleet;
   /** Aborts when shutdown begins. */

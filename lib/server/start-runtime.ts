@@ -1,7 +1,7 @@
 import { setMaxListeners } from "node:events";
 import { pino } from "pino";
 import { createAttempts } from "./accounts/attempts";
-import { createAuth } from "./accounts/create-auth";
+import { createAuth, createProviderAuth } from "./accounts/create-auth";
 import { type DatabaseLocation, openDatabase } from "./db/open-database";
 import { createLocalBus } from "./live/bus";
 import { createStreamingText } from "./live/streaming-text";
@@ -31,7 +31,8 @@ export async function startRuntime({ database, secret, ...settings }: RuntimeOpt
     ...services,
     settings,
     vault,
-    auth: createAuth(services, secret, settings),
+    auth: createAuth(services, secret, settings.url),
+    providerAuth: createProviderAuth(services, secret, settings),
     attempts: createAttempts(),
     fleet: createFleet(services, vault, [
       secret,

@@ -1,7 +1,12 @@
-import { ServersCard } from "@/components/servers/servers-card";
+import { RemovedServersCard, ServersCard } from "@/components/servers/servers-card";
 
 export const metadata = { title: "Servers" };
 
 export default function Page() {
-  return <ServersCard />;
+  return (
+    <>
+      <ServersCard />
+      <RemovedServersCard />
+    </>
+  );
 }

@@ -24,7 +24,7 @@ function always(holds) {
       actor,
       kind,
       sharing,
-      isOwner: ownerId === actor.id,
+      isOwner: kind === "personal" && ownerId === actor.id,
       named: sharing.people.find(({ id }) => id === actor.id),
     });
   };
@@ -41,10 +41,10 @@ test("no role lets anyone see or act where they were left out", () => {
   });
 });
 
-test("a viewer and a read-only token change nothing, however they are named", () => {
+test("a viewer never acts and a read-only token changes nothing, however they are named", () => {
   always(({ access, actor }) => {
-    if (actor.role === "viewer" || actor.credential === "read-token")
-      expect(access).toMatchObject({ act: false, manage: false });
+    if (actor.role === "viewer") expect(access.act).toBe(false);
+    if (actor.credential === "read-token") expect(access).toMatchObject({ act: false, manage: false });
   });
 });
 

@@ -22,9 +22,9 @@ export function decideAccess(actor: Actor, server: Pick<ServerRow, "kind" | "own
   const sharing = sharingOf(server);
   const named = sharing.people.find(({ id }) => id === actor.id);
   const isPersonal = server.kind === "personal";
-  // A personal server is without an owner only until the first account exists.
+  // Adding a team server gives no lasting rights. A personal one has no owner only until the first account exists.
   const isOwner =
-    server.ownerId === null ? isPersonal && actor.role === "admin" : server.ownerId === actor.id;
+    isPersonal && (server.ownerId === null ? actor.role === "admin" : server.ownerId === actor.id);
 
   const see = isOwner || sharing.everyone !== "nothing" || named !== undefined;
   const mayAct = isOwner || sharing.everyone === "acts" || named?.mayAct === true;

@@ -1,5 +1,7 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { APIError, betterAuth } from "better-auth";
 import { genericOAuth } from "better-auth/plugins/generic-oauth";
+import { AppError } from "@/lib/contracts/errors";
 import { recordAudit } from "../audit/record-audit";
 import type { Store } from "../db/helpers";
 import { digest } from "../ids";
@@ -7,7 +9,7 @@ import type { Settings } from "../runtime";
 import type { SyncServices } from "../sync/link";
 import { deriveKey } from "../vault";
 import { signInRefusals } from "./sign-in-refusals";
-import { admit, type OidcSettings, providerId } from "./single-sign-on";
+import { admit, type OidcSettings, providerDown, providerId } from "./single-sign-on";
 import { findUser } from "./users";
 
 export type Auth = ReturnType<typeof createAuth>;
@@ -44,7 +46,7 @@ function oidcPlugin(store: Store, oidc: OidcSettings) {
 }
 
 /** better-auth is called from our own routes only. Its HTTP handler is not mounted, so nobody can sign up. */
-export function createAuth(services: SyncServices, secret: string, { url, oidc }: Settings) {
+export function createAuth(services: SyncServices, secret: string, url: string, oidc?: OidcSettings) {
   const { db, engine, log } = services;
   const authSecret = deriveKey(secret, "auth").toString("base64");
 
@@ -54,8 +56,11 @@ export function createAuth(services: SyncServices, secret: string, { url, oidc }
     endpoint: { path: string } | null,
   ): Promise<void> {
     const user = await findUser(db, { id: userId });
-    if (user?.deactivatedAt !== null)
+    if (user?.deactivatedAt !== null) {
+      if (user)
+        await recordAudit(db, user, { action: "account.sign-in-failed", detail: { reason: "deactivated" } });
       throw new APIError("FORBIDDEN", { code: "deactivated", message: signInRefusals.deactivated });
+    }
     const method = endpoint?.path.startsWith("/callback") ? "single sign-on" : "a password";
     await recordAudit(db, user, { action: "account.sign-in", detail: { with: method } });
   }
@@ -72,7 +77,7 @@ export function createAuth(services: SyncServices, secret: string, { url, oidc }
       additionalFields: { role: { type: "string", required: true, input: false } },
     },
     session: { modelName: "signIns", expiresIn: 30 * 86_400, disableSessionRefresh: true },
-    // An admin vouched for each local address by inviting it. The provider must still have verified its own.
+    // Nobody verifies local addresses. `admit` shuts out an account's earlier holder before it is linked.
     account: {
       modelName: "accounts",
       updateAccountOnSignIn: false,
@@ -97,4 +102,26 @@ export function createAuth(services: SyncServices, secret: string, { url, oidc }
     telemetry: { enabled: false },
     logger: { level: "error", log: (_level, message) => log.warn(message) },
   });
+}
+
+const discoveryTimeoutMs = 8000;
+
+/**
+ * A second instance, made on first use, for single sign-on alone. One with the plugin waits for the provider
+ * before it does anything, so a provider that hangs would otherwise lock everyone out.
+ */
+export function createProviderAuth(
+  services: SyncServices,
+  secret: string,
+  settings: Settings,
+): () => Promise<Auth> {
+  let ready: Auth | undefined;
+  return async () => {
+    if (!settings.oidc) throw new AppError("not_found", "Single sign-on is not set up.");
+    const auth = ready ?? createAuth(services, secret, settings.url, settings.oidc);
+    if (!(await Promise.race([auth.$context, sleep(discoveryTimeoutMs, undefined, { ref: false })])))
+      throw providerDown(settings);
+    ready = auth;
+    return auth;
+  };
 }

@@ -15,10 +15,9 @@ async function requireLink(db: Db, token: string): Promise<LinkRow> {
   return link;
 }
 
-async function recoverAccount(trx: Db, { id, email }: LinkRow): Promise<string> {
+async function recoverAccount(trx: Db, { email }: LinkRow): Promise<string> {
   const user = await findUser(trx, { email });
   if (!user) throw expired();
-  await trx.deleteFrom("links").where("id", "=", id).execute();
   await endAllAccess(trx, user.id);
   await recordAudit(trx, user, { action: "account.password", detail: { with: "a reset link" } });
   return user.id;

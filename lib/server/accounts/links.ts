@@ -5,7 +5,7 @@ import { write } from "../db/helpers";
 import type { Db, LinkRow } from "../db/schema";
 import { hashSecret, newId, newSecret } from "../ids";
 import type { Runtime, Settings } from "../runtime";
-import { findFirstUserId, findUser } from "./users";
+import { findFirstAdminId, findUser } from "./users";
 
 const lifetimes: Record<LinkRow["purpose"], number> = {
   "first-admin": dayMs,
@@ -37,7 +37,7 @@ export function findLink(db: Db, token: string): Promise<LinkRow | undefined> {
 /** Undefined once anyone has an account. */
 export function createFirstAdminLink(runtime: Runtime): Promise<string | undefined> {
   return write(runtime, async (trx) => {
-    if (await findFirstUserId(trx)) return undefined;
+    if (await findFirstAdminId(trx)) return undefined;
     return (
       await createLink(trx, runtime.settings, {
         purpose: "first-admin",

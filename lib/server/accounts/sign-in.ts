@@ -12,10 +12,10 @@ export async function startSignIn({ auth, db }: Runtime, { email, password }: Si
   const response = await auth.api.signInEmail({ body: { email, password }, asResponse: true });
   if (response.ok) return response.headers.getSetCookie();
   if (response.status >= 500) throw new Error(`Signing in failed: ${await response.text()}`);
+  if (response.status === 403) throw new AppError("forbidden", signInRefusals.deactivated);
   // What is typed for an unknown account is not recorded: it is often a password in the wrong box.
   const user = await findUser(db, { email });
   if (user) await recordAudit(db, user, { action: "account.sign-in-failed" });
-  if (response.status === 403) throw new AppError("forbidden", signInRefusals.deactivated);
   throw new AppError("unauthenticated", "The email address or the password is wrong.");
 }
 
@@ -46,6 +46,10 @@ export async function changePassword(
   const hasher = (await context.auth.$context).password;
   const succeeded = context.attempts.begin(user.email);
   if (!(await hasher.verify({ hash: stored.password, password: current }))) {
+    await recordAudit(db, actor, {
+      action: "account.sign-in-failed",
+      detail: { reason: "wrong current password" },
+    });
     throw new AppError("invalid", "The current password is wrong.");
   }
   succeeded();

@@ -1,10 +1,12 @@
 import { emailSchema } from "@/lib/contracts/accounts";
 import { AppError } from "@/lib/contracts/errors";
 import type { Role } from "@/lib/contracts/roles";
+import { type Author, recordAudit } from "../audit/record-audit";
 import { type Store, write } from "../db/helpers";
-import type { Runtime } from "../runtime";
+import type { Db } from "../db/schema";
+import type { Runtime, Settings } from "../runtime";
 import { selectOpenLinks } from "./links";
-import { createUser, findFirstUserId, findUser } from "./users";
+import { createUser, endAllAccess, findFirstAdminId, findUser, removePassword } from "./users";
 
 export const providerId = "oidc";
 
@@ -18,11 +20,21 @@ export interface OidcSettings {
   role: Role;
 }
 
+export const providerDown = ({ oidc }: Settings) =>
+  new AppError("unreachable", `Cannot reach ${oidc?.name}; try again, or use a password.`);
+
 interface Identity {
   accountId: string;
   name: string | undefined;
   email: unknown;
   verified: boolean;
+}
+
+/** Whoever opened the invitation chose the password, and that may not be the person whom the provider vouches for. */
+async function takeOver(trx: Db, user: Author): Promise<void> {
+  await removePassword(trx, user.id);
+  await endAllAccess(trx, user.id);
+  await recordAudit(trx, user, { action: "account.link" });
 }
 
 /**
@@ -42,36 +54,52 @@ export async function admit(
       .select("id")
       .where((eb) => eb.and({ providerId, accountId }))
       .executeTakeFirst();
-    if (linked || (await findUser(trx, { email }))) return;
+    if (linked) return;
+    const existing = await findUser(trx, { email });
+    if (existing) return takeOver(trx, existing);
 
     const invite = await selectOpenLinks(trx)
       .where((eb) => eb.and({ email, purpose: "invite" }))
       .executeTakeFirst();
     // The first account must be an admin's, so a domain admits nobody before there is one.
     const inDomain =
-      oidc.allowedDomains.includes(email.slice(email.indexOf("@") + 1)) && (await findFirstUserId(trx));
-    if (!invite && !inDomain) return;
+      oidc.allowedDomains.includes(email.slice(email.indexOf("@") + 1)) && (await findFirstAdminId(trx));
+    if (!invite && !inDomain)
+      return recordAudit(
+        trx,
+        { id: "", name: email },
+        { action: "account.sign-in-failed", detail: { reason: "not invited" } },
+      );
     const person = { name: name?.trim().slice(0, 80) || email, email, role: invite?.role ?? oidc.role };
     await createUser(trx, person, invite ? "an invitation" : "their domain");
   });
 }
 
 /** The provider's address to go to, and the cookies that tie the way back to this browser. */
-export async function beginSingleSignOn({ auth, settings }: Runtime, next: string) {
-  if (!settings.oidc) throw new AppError("not_found", "Single sign-on is not set up.");
+export async function beginSingleSignOn(
+  { providerAuth, settings }: Runtime,
+  next: string,
+  origin: string | null,
+) {
+  // The way back leads to our public address, and a cookie set on any other would not be there.
+  const signInPage = `${settings.url}/sign-in?${new URLSearchParams({ next })}`;
+  if (origin !== null && origin !== settings.url) return { url: signInPage, cookies: [] };
+
   const callbackURL = settings.url + next;
-  const errorCallbackURL = `${settings.url}/sign-in?${new URLSearchParams({ next })}`;
+  const auth = await providerAuth();
   const response = await auth.api.signInSocial({
-    body: { provider: providerId, callbackURL, errorCallbackURL },
+    body: { provider: providerId, callbackURL, errorCallbackURL: signInPage },
     asResponse: true,
   });
-  if (!response.ok)
-    throw new AppError("unreachable", `Cannot reach ${settings.oidc.name}; try again, or use a password.`);
+  if (!response.ok) throw providerDown(settings);
   return { url: (await response.json()).url as string, cookies: response.headers.getSetCookie() };
 }
 
-export function finishSingleSignOn({ auth, settings }: Runtime, request: Request): Promise<Response> {
+export async function finishSingleSignOn(
+  { providerAuth, settings }: Runtime,
+  request: Request,
+): Promise<Response> {
   // Rebuilt on the public address, since behind a proxy the request's own is not the one that the provider knows.
   const url = `${settings.url}/api/auth/callback/${providerId}${new URL(request.url).search}`;
-  return auth.handler(new Request(url, { headers: request.headers }));
+  return (await providerAuth()).handler(new Request(url, { headers: request.headers }));
 }

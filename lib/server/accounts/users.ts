@@ -13,8 +13,10 @@ export const findUser = (db: Db, by: { id: string } | { email: string }) =>
     .where((eb) => eb.and(by))
     .executeTakeFirst();
 
-export async function findFirstUserId(db: Db): Promise<string | undefined> {
-  return (await selectUsers(db).orderBy("createdAt").limit(1).executeTakeFirst())?.id;
+/** The longest-standing active admin. There is always one, from the first account on. */
+export async function findFirstAdminId(db: Db): Promise<string | undefined> {
+  const admins = selectUsers(db).where("role", "=", "admin").where("deactivatedAt", "is", null);
+  return (await admins.orderBy("createdAt").limit(1).executeTakeFirst())?.id;
 }
 
 /** Also uses up their invitation, and any links for a first admin. */
@@ -48,29 +50,45 @@ export async function createUser(
   return id;
 }
 
+const passwordOf = (userId: string) => ({ userId, providerId: "credential" });
+
 export function findPassword(db: Db, userId: string) {
   return db
     .selectFrom("accounts")
     .select("password")
-    .where((eb) => eb.and({ userId, providerId: "credential" }))
+    .where((eb) => eb.and(passwordOf(userId)))
     .executeTakeFirst();
+}
+
+export async function removePassword(trx: Db, userId: string): Promise<void> {
+  await trx
+    .deleteFrom("accounts")
+    .where((eb) => eb.and(passwordOf(userId)))
+    .execute();
+}
+
+/** With them goes any reset link, which is a sign-in in waiting. */
+async function endSignIns(trx: Db, userId: string): Promise<void> {
+  await trx.deleteFrom("signIns").where("userId", "=", userId).execute();
+  await trx
+    .deleteFrom("links")
+    .where("email", "=", trx.selectFrom("users").select("email").where("id", "=", userId))
+    .execute();
 }
 
 /** Whoever knew the old password is signed out. */
 export async function setPassword(trx: Db, userId: string, passwordHash: string): Promise<void> {
-  const account = { userId, providerId: "credential" };
-  await trx
-    .deleteFrom("accounts")
-    .where((eb) => eb.and(account))
-    .execute();
+  await removePassword(trx, userId);
   await trx
     .insertInto("accounts")
-    .values({ id: newId(), ...account, accountId: userId, password: passwordHash, ...authDates() })
+    .values({ id: newId(), ...passwordOf(userId), accountId: userId, password: passwordHash, ...authDates() })
     .execute();
-  await trx.deleteFrom("signIns").where("userId", "=", userId).execute();
+  await endSignIns(trx, userId);
 }
 
+/** Everything that whoever held the account could have left for themselves: sign-ins, tokens and invitations. */
 export async function endAllAccess(trx: Db, userId: string): Promise<void> {
-  await trx.deleteFrom("signIns").where("userId", "=", userId).execute();
+  await endSignIns(trx, userId);
   await trx.deleteFrom("tokens").where("userId", "=", userId).execute();
+  await trx.deleteFrom("links").where("createdById", "=", userId).execute();
 }

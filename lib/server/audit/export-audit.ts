@@ -9,14 +9,14 @@ interface Format {
   end: string;
 }
 
-function toCells({ at, actorName, actorId, action, server, detail }: AuditEntry) {
-  return [new Date(at).toISOString(), actorName, actorId, action, server, JSON.stringify(detail)];
+function toCells({ at, actorName, actorEmail, action, server, detail }: AuditEntry) {
+  return [new Date(at).toISOString(), actorName, actorEmail, action, server, JSON.stringify(detail)];
 }
 
 const formats: Record<AuditExport["format"], Format> = {
   csv: {
     // Without the byte order mark, Excel misreads anything but ASCII.
-    start: stringify([["time", "person", "person id", "action", "server", "detail"]], { bom: true }),
+    start: stringify([["time", "person", "email", "action", "server", "detail"]], { bom: true }),
     // A name that begins with = would otherwise run as a formula. Quotes keep a ; from starting a new cell.
     page: (entries) => stringify(entries.map(toCells), { escape_formulas: true, quoted_string: true }),
     end: "",

@@ -2,6 +2,7 @@ import type { AuditEntry, AuditQuery } from "@/lib/contracts/audit";
 import type { Page } from "@/lib/contracts/paging";
 import { requireScope } from "../access/require-scope";
 import { isKnown, listAllServers } from "../access/server-access";
+import { selectUsers } from "../accounts/users";
 import { remoteOf } from "../archive/store-requests";
 import { isAmong, isPast, toPage } from "../db/helpers";
 import type { AuditRow, Db } from "../db/schema";
@@ -39,8 +40,13 @@ async function describeRequests(db: Db, ids: string[]) {
 export async function listAudit(context: Context, query: AuditQuery): Promise<Page<AuditEntry>> {
   requireScope(context.actor, "audit:read");
   const servers = new Map((await listAllServers(context)).map((server) => [server.id, server]));
+  const emails = new Map((await selectUsers(context.db).execute()).map(({ id, email }) => [id, email]));
   const page = toPage(await selectRows(context.db, query), query.limit, (row) => [row.at, row.id]);
-  const rows = page.items.map((row) => ({ ...row, detail: JSON.parse(row.detail) as AuditEntry["detail"] }));
+  const rows = page.items.map((row) => ({
+    ...row,
+    actorEmail: emails.get(row.actorId) ?? null,
+    detail: JSON.parse(row.detail) as AuditEntry["detail"],
+  }));
   const requests = await describeRequests(
     context.db,
     rows.flatMap(({ detail }) => detail.requestId ?? []),

@@ -93,7 +93,7 @@ onEachEngine("the ledger", (engine) => {
       call("m", noon, 1),
     ]);
     const stats = await readStats(app.as(viewer), { by: "project", tz: "UTC" });
-    expect(stats.rows).toMatchObject([{ label: "Private project", cost: 1 }]);
+    expect(stats.rows).toMatchObject([{ key: "private", label: "Private projects", cost: 1 }]);
     expect(JSON.stringify(stats)).not.toContain("job-hunt");
   });
 

@@ -4,7 +4,7 @@ import type { Page, PageQuery } from "@/lib/contracts/paging";
 import { requireScope } from "../access/require-scope";
 import { notFound } from "../access/server-access";
 import { createLink, selectOpenLinks } from "../accounts/links";
-import { findFirstUserId, findUser } from "../accounts/users";
+import { findFirstAdminId, findUser } from "../accounts/users";
 import { recordAudit } from "../audit/record-audit";
 import { slicePage, write } from "../db/helpers";
 import type { Context } from "../runtime";
@@ -30,7 +30,7 @@ export async function invite(
   requireScope(actor, "people:manage");
   return write(context, async (trx) => {
     if (await findUser(trx, { email })) throw new AppError("conflict", `${email} already has an account.`);
-    if (role !== "admin" && !(await findFirstUserId(trx))) {
+    if (role !== "admin" && !(await findFirstAdminId(trx))) {
       throw new AppError(
         "conflict",
         "The first account must be an admin's; invite one, and then the others.",

@@ -17,6 +17,7 @@ import { recordAudit } from "../audit/record-audit";
 import { requestIdOf } from "../ids";
 import { openStream } from "../live/open-stream";
 import { listProjects } from "../projects/list-projects";
+import { removeServer } from "../servers/manage-servers";
 import { shareServer } from "../servers/share-server";
 import { invite, withdrawInvite } from "./invites";
 import { editPerson, signOutEverywhere } from "./people";
@@ -214,6 +215,30 @@ onEachEngine("people and access", (engine) => {
     await shareServer(member, personal, sharing);
     expect(await seenByAdmin()).toEqual([true, true, true]);
     await refused(shareServer(boss, personal, { ...sharing, everyone: "acts" }), "forbidden");
+  });
+
+  test("signing out everywhere also ends open invitations and reset links", async () => {
+    const links = [
+      (await invite(boss, { email: "new@example.com", role: "admin" })).url,
+      await createResetLink(app, boss.email),
+    ];
+    await signOutEverywhere(boss, boss.actor.id);
+    for (const url of links)
+      await refused(join(app, { token: tokenIn(url), name: "New", password }), "forbidden");
+  });
+
+  test("a personal server can always be closed: once removed, by a demoted owner, and by deactivating them", async () => {
+    const owner = await enrol("viewer");
+    const id = await addIdleServer(app, { kind: "personal", ownerId: owner.actor.id, localKey: null });
+    await archive(app, id, remoteSession("s"));
+    await removeServer(owner, id);
+    const adminSees = async () => (await listProjects(boss, { limit: 5 })).items.length > 0;
+    for (const everyone of ["acts", "nothing", "sees"]) {
+      await shareServer(owner, id, { everyone, people: [] });
+      expect(await adminSees()).toBe(everyone !== "nothing");
+    }
+    await editPerson(boss, owner.actor.id, { active: false });
+    expect(await adminSees()).toBe(false);
   });
 
   test("the audit log is filtered, exported whole with text as text, and cannot be changed", async () => {

@@ -4,11 +4,12 @@ import type { Page, PageQuery } from "@/lib/contracts/paging";
 import { changeAccess } from "../access/change-access";
 import { requireScope } from "../access/require-scope";
 import { notFound } from "../access/server-access";
-import { endAllAccess, findUser, selectUsers } from "../accounts/users";
+import { endAllAccess, findFirstAdminId, findUser, selectUsers } from "../accounts/users";
 import { recordAudit } from "../audit/record-audit";
 import { slicePage } from "../db/helpers";
 import type { Db } from "../db/schema";
 import type { Context } from "../runtime";
+import { defaultSharing } from "../servers/save-server";
 
 function presentPerson({
   deactivatedAt,
@@ -33,11 +34,22 @@ async function requirePerson(db: Db, id: string): Promise<Person> {
 }
 
 async function requireAnAdmin(trx: Db): Promise<void> {
-  const admin = await selectUsers(trx)
-    .where("role", "=", "admin")
-    .where("deactivatedAt", "is", null)
-    .executeTakeFirst();
-  if (!admin) throw new AppError("conflict", "This is the last admin; make someone else an admin first.");
+  if (!(await findFirstAdminId(trx)))
+    throw new AppError("conflict", "This is the last admin; make someone else an admin first.");
+}
+
+/** Only its owner can narrow a personal server, so one whose owner leaves must not stay open. */
+async function closePersonalServers(trx: Db, { actor }: Context, ownerId: string): Promise<void> {
+  const sharing = JSON.stringify(defaultSharing.personal);
+  const closed = await trx
+    .updateTable("servers")
+    .set({ sharing })
+    .where((eb) => eb.and({ ownerId, kind: "personal" }))
+    .where("sharing", "!=", sharing)
+    .returning("id")
+    .execute();
+  for (const { id } of closed)
+    await recordAudit(trx, actor, { action: "server.access", serverId: id, detail: { everyone: "nothing" } });
 }
 
 export async function editPerson(context: Context, id: string, change: PersonChange): Promise<Person> {
@@ -53,9 +65,12 @@ export async function editPerson(context: Context, id: string, change: PersonCha
       .where("id", "=", id)
       .execute();
     await requireAnAdmin(trx);
-    if (!active) await endAllAccess(trx, id);
+    if (!active) {
+      await endAllAccess(trx, id);
+      await closePersonalServers(trx, context, id);
+    }
     // An invitation that they made as an admin would be their way back in.
-    if (!active || role !== "admin") await trx.deleteFrom("links").where("createdById", "=", id).execute();
+    if (role !== "admin") await trx.deleteFrom("links").where("createdById", "=", id).execute();
 
     const detail = {
       person: before.email,

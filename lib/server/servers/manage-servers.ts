@@ -12,6 +12,14 @@ import { getServer, requireManagedServer } from "./read-servers";
 import { findTeamServer, saveServer, teamServer } from "./save-server";
 
 async function requireFreeAddress(trx: Db, url: string): Promise<ServerRow | undefined> {
+  const personal = await trx
+    .selectFrom("servers")
+    .select("id")
+    .where((eb) => eb.and({ url, kind: "personal" }))
+    .where("removedAt", "is", null)
+    .executeTakeFirst();
+  if (personal)
+    throw new AppError("conflict", `${url} is a personal server here; its owner can open it to the team.`);
   const earlier = await findTeamServer(trx, url);
   if (earlier?.removedAt === null)
     throw new AppError("conflict", `${url} is already here, as ${earlier.name}.`);
@@ -78,7 +86,7 @@ export async function editServer(context: Context, id: string, change: ServerCha
     await recordAudit(trx, context.actor, {
       action: "server.edit",
       serverId: id,
-      detail: { name, url, password: password === undefined ? undefined : "changed" },
+      detail: { name, url, username, password: password === undefined ? undefined : "changed" },
     });
   });
   await applyChange(context, id);

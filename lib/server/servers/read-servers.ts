@@ -1,5 +1,5 @@
-import type { Page, PageQuery } from "@/lib/contracts/paging";
-import type { Server } from "@/lib/contracts/servers";
+import type { Page } from "@/lib/contracts/paging";
+import type { Server, ServersQuery } from "@/lib/contracts/servers";
 import {
   type AccessibleServer,
   isKnown,
@@ -37,20 +37,23 @@ function presentServer(server: AccessibleServer, names: Map<string, string>): Se
   };
 }
 
-async function listKnownServers(context: Context): Promise<Server[]> {
+async function listKnownServers(context: Context, removed: boolean): Promise<Server[]> {
   const servers = (await listAllServers(context)).filter(
-    (server) => isKnown(server) && server.removedAt === null,
+    (server) => isKnown(server) && (server.removedAt !== null) === removed,
   );
   const names = new Map((await selectUsers(context.db).execute()).map(({ id, name }) => [id, name]));
   return servers.map((server) => presentServer(server, names));
 }
 
-export async function listServers(context: Context, page: PageQuery): Promise<Page<Server>> {
-  return slicePage(await listKnownServers(context), page);
+export async function listServers(
+  context: Context,
+  { removed = false, ...page }: ServersQuery,
+): Promise<Page<Server>> {
+  return slicePage(await listKnownServers(context, removed), page);
 }
 
-export async function getServer(context: Context, id: string): Promise<Server> {
-  const server = (await listKnownServers(context)).find((each) => each.id === id);
+export async function getServer(context: Context, id: string, removed = false): Promise<Server> {
+  const server = (await listKnownServers(context, removed)).find((each) => each.id === id);
   if (!server) throw notFound("server");
   return server;
 }

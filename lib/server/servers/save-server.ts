@@ -3,9 +3,9 @@ import type { Db, ServerRow } from "../db/schema";
 import { newId } from "../ids";
 import type { Vault } from "../vault";
 
-type Placement = Pick<ServerRow, "kind" | "ownerId" | "localKey">;
+export type Placement = Pick<ServerRow, "kind" | "ownerId" | "localKey">;
 
-const defaultSharing: Record<ServerRow["kind"], Sharing> = {
+export const defaultSharing: Record<ServerRow["kind"], Sharing> = {
   team: { everyone: "acts", people: [] },
   personal: { everyone: "nothing", people: [] },
 };

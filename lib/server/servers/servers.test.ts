@@ -7,6 +7,7 @@ import { startFakeServer } from "@/lib/testing/faulty-network";
 import { member, onEachEngine, openApp, suiteScratch } from "@/lib/testing/runtime";
 import { addServer, editServer, removeServer } from "./manage-servers";
 import { listServers } from "./read-servers";
+import { registerLocalServer } from "./startup-servers";
 
 test.each([" localhost:4096/ ", "HTTP://LOCALHOST:4096", "http://localhost:4096/#x"])(
   "reads %j as one address",
@@ -54,6 +55,12 @@ onEachEngine("managing servers", (engine) => {
       ["servers", "audit"].map((table) => app.db.selectFrom(table).selectAll().execute()),
     );
     expect(JSON.stringify([server, stored])).not.toContain(agents.connection.password);
+  });
+
+  test("someone's personal server cannot be added for the team", async () => {
+    const app = await openApp(scratch, engine);
+    await registerLocalServer(app, "user", { name: "Laptop", ...agents.connection });
+    await expect(add(app)).rejects.toThrow("is a personal server here");
   });
 
   test("a failed edit keeps the working settings", async () => {

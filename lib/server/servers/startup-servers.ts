@@ -1,20 +1,32 @@
 import type { Connection, NewServer } from "@/lib/contracts/servers";
-import { findFirstUserId } from "../accounts/users";
+import { findFirstAdminId } from "../accounts/users";
 import { commandLine, recordAudit } from "../audit/record-audit";
 import { write } from "../db/helpers";
-import type { ServerRow } from "../db/schema";
+import type { Db, ServerRow } from "../db/schema";
 import type { Runtime } from "../runtime";
 import type { Vault } from "../vault";
 import { closeOpenWork } from "./manage-servers";
-import { findTeamServer, saveServer, teamServer } from "./save-server";
+import { findTeamServer, type Placement, saveServer, teamServer } from "./save-server";
 
 // These are saved untested: at start-up a server may simply not be up yet.
 
 /** A name or password entered in Settings survives a start that brings none of its own. */
-function withEarlier(vault: Vault, server: NewServer, earlier: ServerRow | undefined): NewServer {
+async function saveAtStartup(
+  trx: Db,
+  vault: Vault,
+  server: NewServer & Placement,
+  earlier: ServerRow | undefined,
+): Promise<void> {
   const keepsPassword = earlier?.url === server.url && server.password === "";
   const login = keepsPassword && { username: earlier.username, password: vault.open(earlier.sealedPassword) };
-  return { ...server, name: earlier?.name ?? server.name, ...login };
+  const name = earlier?.name ?? server.name;
+  const serverId = await saveServer(trx, vault, { ...server, name, ...login }, earlier);
+  if (earlier?.removedAt !== null)
+    await recordAudit(trx, commandLine, {
+      action: "server.add",
+      serverId,
+      detail: { name, url: server.url },
+    });
 }
 
 export function registerTeamServer(
@@ -24,11 +36,7 @@ export function registerTeamServer(
 ) {
   return write(runtime, async (trx) => {
     const earlier = await findTeamServer(trx, connection.url);
-    const server = withEarlier(runtime.vault, { ...connection, name }, earlier);
-    const serverId = await saveServer(trx, runtime.vault, { ...server, ...teamServer }, earlier);
-    const detail = { name: server.name, url: server.url };
-    if (earlier?.removedAt !== null)
-      await recordAudit(trx, commandLine, { action: "server.add", serverId, detail });
+    await saveAtStartup(trx, runtime.vault, { ...connection, name, ...teamServer }, earlier);
   });
 }
 
@@ -44,21 +52,19 @@ export async function registerLocalServer(
       .selectAll()
       .where("localKey", "=", localKey)
       .executeTakeFirst();
-    const ownerId = (await findFirstUserId(trx)) ?? null;
+    const ownerId = (await findFirstAdminId(trx)) ?? null;
     const placement = { kind: "personal", ownerId, localKey } as const;
-    await saveServer(
-      trx,
-      runtime.vault,
-      { ...withEarlier(runtime.vault, server, earlier), ...placement },
-      earlier,
-    );
-    return trx
+    await saveAtStartup(trx, runtime.vault, { ...server, ...placement }, earlier);
+    const others = await trx
       .updateTable("servers")
       .set({ removedAt: Date.now() })
       .where("localKey", "!=", localKey)
       .where("removedAt", "is", null)
       .returning("id")
       .execute();
+    for (const { id } of others)
+      await recordAudit(trx, commandLine, { action: "server.remove", serverId: id });
+    return others;
   });
   for (const { id } of superseded) await closeOpenWork(runtime, id);
 }

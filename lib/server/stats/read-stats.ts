@@ -1,10 +1,10 @@
 import { sql } from "kysely";
-import type { Figures, Stats, StatsQuery } from "@/lib/contracts/usage";
+import type { Figures, Stats, StatsQuery, StatsRow } from "@/lib/contracts/usage";
 import { type AccessibleServer, isKnown, listAllServers } from "../access/server-access";
 import type { Db } from "../db/schema";
 import { spendMeasures } from "../ledger/entries";
 import { toDollars } from "../money";
-import { createProjectNamer } from "../projects/list-projects";
+import { createProjectNamer, hiddenProjects } from "../projects/list-projects";
 import type { Context } from "../runtime";
 import { createCalendar } from "./calendar";
 
@@ -46,9 +46,23 @@ async function sumBy(db: Db, by: StatsQuery["by"], { from, to, tz }: StatsQuery)
   return groups;
 }
 
-async function createLabeller(context: Context, by: StatsQuery["by"]): Promise<(key: string) => string> {
-  if (by === "model") return (key) => key || "Titles and other overhead";
-  return by === "project" ? createProjectNamer(context) : (key) => key;
+async function labelGroups(
+  context: Context,
+  by: StatsQuery["by"],
+  groups: Map<string, Sums>,
+): Promise<StatsRow[]> {
+  const nameOf =
+    by === "project"
+      ? await createProjectNamer(context)
+      : (key: string) => key || "Titles and other overhead";
+  const labelled = new Map<string, { label: string; sums: Sums }>();
+  for (const [group, sums] of groups) {
+    const label = nameOf(group);
+    // One row for them all: a project's id is a hash of its path, against which a guess could be checked.
+    const key = by === "project" && label === hiddenProjects ? "private" : group;
+    labelled.set(key, { label, sums: addTo(labelled.get(key)?.sums ?? noSums(), sums) });
+  }
+  return [...labelled].map(([key, { label, sums }]) => ({ key, label, ...toFigures(sums) }));
 }
 
 function findGap(source: AccessibleServer): string[] {
@@ -65,9 +79,7 @@ export async function readStats(context: Context, query: StatsQuery): Promise<St
   const groups = await sumBy(context.db, by, query);
   // Calls that used no tool are in no tool's row, yet belong in the totals.
   const whole = by === "tool" ? await sumBy(context.db, "model", query) : groups;
-  const labelOf = await createLabeller(context, by);
-
-  const rows = [...groups].map(([key, sums]) => ({ key, label: labelOf(key), ...toFigures(sums) }));
+  const rows = await labelGroups(context, by, groups);
   if (by !== "day")
     rows.sort((a, b) => b.cost - a.cost || b.toolCalls - a.toolCalls || a.key.localeCompare(b.key));
   return {
