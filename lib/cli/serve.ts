@@ -34,8 +34,9 @@ export async function openRuntime(env: Environment, dataDir: string, address: Ad
 }
 
 export async function openDoors(runtime: Runtime, address: Address, webServer: WebServer): Promise<void> {
-  await webServer(address);
+  // First, or the API would briefly report the servers' states from the last run.
   await runtime.fleet.reload();
+  await webServer(address);
   const link = await createFirstAdminLink(runtime);
   const invitation = link ? `\nCreate the first admin with this one-time link:\n  ${link}\n` : "";
   console.log(`\nWheelhouse is running at ${runtime.settings.url}\n${invitation}`);
