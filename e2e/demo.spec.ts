@@ -1,16 +1,17 @@
 import { existsSync } from "node:fs";
 import AxeBuilder from "@axe-core/playwright";
-import { createScratch } from "@/lib/testing/scratch";
+import { createScratch, type Scratch } from "@/lib/testing/scratch";
 import { startWheelhouse, type Wheelhouse } from "@/lib/testing/wheelhouse-process";
 import { expect, firstAdmin, navigate, open, submitAccountForm, test } from "./fixtures";
 
-const scratch = createScratch();
+let scratch: Scratch;
 let demo: Wheelhouse;
 
 test.describe.configure({ mode: "serial" });
 test.afterAll(() => scratch.close());
 
 test.beforeAll(async () => {
+  scratch = createScratch();
   demo = await startWheelhouse(scratch, { args: ["demo"] });
   await demo.api("/join", "POST", {
     ...firstAdmin,

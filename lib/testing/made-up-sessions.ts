@@ -19,7 +19,7 @@ export function addIdleServer(app: TestApp, placement = teamServer): Promise<str
 }
 
 export function remoteSession(id: string, fields: Partial<RemoteSession> = {}): RemoteSession {
-  const directory = fields.directory ?? "/work/shop";
+  const directory = fields.directory ?? "/code/shop";
   return {
     id,
     parentId: null,

@@ -10,15 +10,15 @@ test.each([
   ["C:\\Users\\Dev\\Shop", "c:/users/dev/shop/"],
   ["C:\\Users\\Dev\\Shop", "\\\\?\\C:\\Users\\Dev\\Shop"],
   ["\\\\nas\\code\\shop", "\\\\?\\UNC\\NAS\\code\\shop\\"],
-  ["/work/shop", "/work//shop/."],
-  ["/work/caf\u00e9", "/work/cafe\u0301/"],
+  ["/code/shop", "/code//shop/."],
+  ["/code/caf\u00e9", "/code/cafe\u0301/"],
 ])("%s and %s are one project and one checkout", (one, other) => {
   expect(placeAt(one).projectId).toBe(placeAt(other).projectId);
   expect(placeAt(one).id).toBe(placeAt(other).id);
 });
 
 test("outside Windows, case tells directories apart", () => {
-  expect(placeAt("/work/Shop").projectId).not.toBe(placeAt("/work/shop").projectId);
+  expect(placeAt("/code/Shop").projectId).not.toBe(placeAt("/code/shop").projectId);
 });
 
 test("clones of a repository are one project, named after its folder", () => {

@@ -5,7 +5,7 @@ import { convertSession } from "./v1/convert-records";
 const fine = {
   id: "fine",
   projectID: "global",
-  directory: "/work",
+  directory: "/code",
   title: "Fine",
   time: { created: 1, updated: 2 },
 };

@@ -26,7 +26,7 @@ onEachEngine("reading sessions", (engine) => {
         remoteSession(`s${index}`, {
           updatedAt: index % 7,
           createdAt: index,
-          directory: `/work/p${index % 5}`,
+          directory: `/code/p${index % 5}`,
         }),
       );
       await storeSessions(app, big, sessions);
@@ -52,10 +52,10 @@ onEachEngine("reading sessions", (engine) => {
 
   test("filters by model, state and project, and sorts by cost", async () => {
     const failed = { ...call("b", 2, 5, { model: "big" }), error: { type: "provider", message: "No" } };
-    await archive(app, server, remoteSession("cheap", { directory: "/work/site" }), [
+    await archive(app, server, remoteSession("cheap", { directory: "/code/site" }), [
       call("a", 1, 1, { model: "big" }),
     ]);
-    const id = await archive(app, server, remoteSession("dear", { directory: "/work/site" }), [failed]);
+    const id = await archive(app, server, remoteSession("dear", { directory: "/code/site" }), [failed]);
     expect(await titles({ model: "p/big", sort: "cost" })).toEqual(["dear", "cheap"]);
     expect(await titles({ state: "failed" })).toEqual(["dear"]);
     expect(await titles({ project: (await getSession(app, id)).projectId })).toHaveLength(2);

@@ -21,14 +21,14 @@ export function createTranscriptQueue(
   const urgent = new Map<string, TranscriptJob>();
   const reading = new Map<string, Promise<void>>();
   const unreadable = new Map<string, { fingerprint: string | undefined; retryAt: number }>();
-  let backlogReads = 0;
+  let wholeReads = 0;
   let running = false;
 
   function begin(job: TranscriptJob): void {
-    const { opencodeId, listed } = job;
+    const { opencodeId, listed, whole } = job;
     backlog.delete(opencodeId);
     urgent.delete(opencodeId);
-    if (listed) backlogReads++;
+    if (whole) wholeReads++;
     const done = (listed ? read(job) : read(job).finally(() => sleep(burstMs)))
       .then((readable) => {
         const failure = { fingerprint: listed?.fingerprint, retryAt: Date.now() + retryUnreadableMs };
@@ -36,7 +36,7 @@ export function createTranscriptQueue(
         else unreadable.set(opencodeId, failure);
       }, onError)
       .finally(() => {
-        if (listed) backlogReads--;
+        if (whole) wholeReads--;
         reading.delete(opencodeId);
         pump();
       });
@@ -49,7 +49,7 @@ export function createTranscriptQueue(
       if (!reading.has(opencodeId)) begin({ ...job, whole: job.whole || backlog.has(opencodeId) });
     }
     for (const [opencodeId, listed] of backlog) {
-      if (backlogReads >= backlogReaders) break;
+      if (wholeReads >= backlogReaders) break;
       if (!reading.has(opencodeId)) begin({ opencodeId, whole: true, changedMessages: new Set(), listed });
     }
   }
@@ -82,6 +82,6 @@ export function createTranscriptQueue(
       urgent.set(opencodeId, job);
       pump();
     },
-    progress: () => ({ remaining: backlog.size + backlogReads, unreadable: unreadable.size }),
+    progress: () => ({ remaining: backlog.size + wholeReads, unreadable: unreadable.size }),
   };
 }
