@@ -1,5 +1,5 @@
 import { bash } from "@/lib/demo/scripted-model";
-import { expect, startTeam, test } from "./fixtures";
+import { expect, open, startTeam, test } from "./fixtures";
 
 test("a reason survives a new arrival and an input method's Enter, and reaches the agent", async ({
   page,
@@ -82,4 +82,28 @@ test("a question is answered in its transcript", async ({ page, scratch }) => {
   await page.getByRole("button", { name: "Send answer" }).click();
   await expect(page.getByText("Done.")).toBeVisible();
   expect(agents.model.heard(prompt)).toMatch(/Which database\?.{1,8}PostgreSQL/);
+});
+
+test("tabs in the background leave room for more, and catch up when shown", async ({
+  page,
+  context,
+  scratch,
+}) => {
+  const { agents, wheelhouse } = await startTeam(scratch, page, 2);
+  // A headless browser never hides a tab by itself.
+  const setHidden = (tab, value) =>
+    tab.evaluate((hidden) => {
+      Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
+      document.dispatchEvent(new Event("visibilitychange"));
+    }, value);
+
+  for (let count = 0; count < 7; count++) {
+    const tab = count === 0 ? page : await context.newPage();
+    await open(tab, `${wheelhouse.url}/inbox`);
+    await setHidden(tab, true);
+  }
+  await agents.run([{ tools: [bash("echo while hidden")] }]);
+  await expect.poll(async () => (await wheelhouse.api("/inbox")).total).toBe(1);
+  await setHidden(page, false);
+  await expect(page.getByRole("article")).toContainText("echo while hidden");
 });

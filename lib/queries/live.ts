@@ -1,5 +1,5 @@
 import { type QueryClient, useQueryClient } from "@tanstack/react-query";
-import { useEffect } from "react";
+import { useEffect, useSyncExternalStore } from "react";
 import { applyTextEdit, heartbeatMs, type StreamEvent } from "@/lib/contracts/live";
 import { withQuery } from "./api";
 import { createStore } from "./store";
@@ -108,9 +108,23 @@ function connect(client: QueryClient, watch: string | undefined, onAccessChange:
   };
 }
 
+function onVisibilityChange(listener: () => void): () => void {
+  document.addEventListener("visibilitychange", listener);
+  return () => document.removeEventListener("visibilitychange", listener);
+}
+
 /** The tab's one event stream. */
 export function useLiveEvents(onAccessChange: () => void): void {
   const client = useQueryClient();
   const watch = watchedRoot.useValue((rootId) => rootId);
-  useEffect(() => connect(client, watch, onAccessChange), [client, watch, onAccessChange]);
+  // Over HTTP/1.1 a browser opens six connections to a site, so six tabs with a stream each would stall them all.
+  const hidden = useSyncExternalStore(
+    onVisibilityChange,
+    () => document.hidden,
+    () => false,
+  );
+  useEffect(
+    () => (hidden ? undefined : connect(client, watch, onAccessChange)),
+    [client, watch, onAccessChange, hidden],
+  );
 }
