@@ -17,9 +17,9 @@ module.exports = {
     }),
     forbid("server-uses-contracts", "^lib/server/", { path: ours, pathNot: "^lib/(server|contracts)/" }),
     forbid("server-has-no-framework", "^lib/server/", { path: "^node_modules/(react|react-dom|next)/" }),
-    forbid("adapters-run-anywhere", "^lib/server/(opencode|masking)/", {
+    forbid("adapters-run-anywhere", "^lib/server/(opencode/|masking/|assessment/|paths)", {
       path: "^lib/server/|^node_modules/(kysely|pg|better-sqlite3)/",
-      pathNot: "^lib/server/(opencode|masking)/",
+      pathNot: "^lib/server/(opencode/|masking/|assessment/|paths)",
     }),
     forbid("versions-stay-in-adapters", "^(?!lib/server/opencode/|lib/testing/)", {
       path: "^lib/server/opencode/v\\d/|^node_modules/@opencode-ai/",

@@ -9,12 +9,15 @@ const words = (text) => text.trim().split(/\s+/);
 const anyone = words("health openApi join signIn beginSingleSignOn finishSingleSignOn");
 const readers =
   words(`events me signOut listTokens listServers getServer listProjects listSessions getSession listMessages
-  getMessage getAttachment listInbox getRequest stats`);
-const inPerson = words("changePassword createToken revokeToken signOutEverywhere");
-const members = words("listPeople decide answer stopAsker");
+  getMessage getAttachment listInbox countInbox getRequest listGrants listSavedApprovals listHistory summariseHistory exportHistory
+  stats readChoice listDevices`);
+const inPerson = words(
+  "changePassword createToken revokeToken signOutEverywhere saveChoice addDevice testDevice removeDevice",
+);
+const members = words("listPeople decide answer stopAsker listOffers revokeGrant revokeSavedApproval");
 const admins =
   words(`addServer testConnection testServer editServer shareServer removeServer editPerson signOutPerson
-  listInvites invite withdrawInvite listAudit exportAudit`);
+  listInvites invite withdrawInvite listAudit exportAudit listWebhooks addWebhook testWebhook removeWebhook`);
 const allowed = {
   "signed out": anyone,
   viewer: [...anyone, ...readers, ...inPerson],
@@ -24,7 +27,7 @@ const allowed = {
   "admin's read-only token": [
     ...anyone,
     ...readers,
-    ...words("listPeople listInvites listAudit exportAudit"),
+    ...words("listPeople listInvites listAudit exportAudit listWebhooks"),
   ],
 };
 
@@ -115,11 +118,15 @@ test("every route admits exactly who it should, and no answer, page or log line 
     for (const path of [
       "/",
       "/inbox",
+      `/inbox/${request.id}`,
+      "/inbox/history",
+      "/inbox/grants",
       "/sessions",
       await pathOf(id),
       "/stats",
       "/settings",
       "/settings/account",
+      "/settings/notifications",
       "/settings/people",
       "/settings/audit",
     ]) {
@@ -137,7 +144,7 @@ test("every route admits exactly who it should, and no answer, page or log line 
       const path = template
         .replace("{id}", (!spared && ids[template.split("/")[2]]) || "none")
         .replace("{messageId}", messageId)
-        .replace("{partId}", "none");
+        .replace(/\{(partId|approvalId)}/, "none");
       if (name === "signOut") headers = await headersFor(who);
       const { status } = await send(headers, method, path, bodies[name]);
       expect(status, `${who}: ${name}`).toBeLessThan(500);

@@ -6,8 +6,8 @@ import { Exact } from "@/components/code/exact";
 import { useServers } from "@/components/servers/server-status";
 import { Facts } from "@/components/ui/badge";
 import { useClock, When } from "@/components/ui/clock";
-import { FilterSelects, Input } from "@/components/ui/form";
-import { Card, CardNote } from "@/components/ui/page";
+import { DayRange, FilterSelects } from "@/components/ui/form";
+import { Card, CardNote, ExportLinks } from "@/components/ui/page";
 import { Pager, usePager } from "@/components/ui/pager";
 import { Loaded } from "@/components/ui/states";
 import type { AuditEntry } from "@/lib/contracts/audit";
@@ -50,23 +50,10 @@ function FilterBar({
     person: useQuery(peopleQuery()).data?.items.map(({ id, email }) => [id, email] as const) ?? [],
     server: useServers().map(({ id, name }) => [id, name] as const),
   };
-  const dateInput = (end: "from" | "to") => (
-    <Input
-      type="date"
-      aria-label={`Date ${end}`}
-      value={filters[end] ?? ""}
-      onChange={(event) => onChange({ [end]: event.target.value || null })}
-      className="min-w-0 sm:w-32"
-    />
-  );
   return (
     <div className="flex flex-wrap gap-2 border-b px-4 py-2">
       <FilterSelects choices={choices} values={filters} onChange={onChange} />
-      <div className="flex min-w-0 items-center gap-1.5 text-muted">
-        {dateInput("from")}
-        to
-        {dateInput("to")}
-      </div>
+      <DayRange values={filters} onChange={onChange} />
     </div>
   );
 }
@@ -76,19 +63,11 @@ export function AuditCard() {
   const { timeZone } = useClock();
   const query = useQuery({ ...auditQuery(filters, timeZone), placeholderData: keepPreviousData });
   const pager = usePager(filters.cursor, (cursor) => setFilters({ cursor }, { history: "push" }));
-  const downloads = ["csv", "json"].map((format) => (
-    <a
-      key={format}
-      href={withQuery("/api/audit/export", { ...filters, cursor: null, tz: timeZone, format })}
-      download
-      className="ml-3 text-muted text-xs hover:text-ink"
-    >
-      Export {format.toUpperCase()}
-    </a>
-  ));
+  const exportUrl = (format: string) =>
+    withQuery("/api/audit/export", { ...filters, cursor: null, tz: timeZone, format });
 
   return (
-    <Card title="Audit log" action={<span>{downloads}</span>}>
+    <Card title="Audit log" action={<ExportLinks urlOf={exportUrl} />}>
       <FilterBar filters={filters} onChange={(change) => setFilters({ ...change, cursor: null })} />
       <Loaded query={query}>
         {({ items, nextCursor }) => (

@@ -2,70 +2,73 @@
 
 import { useQuery } from "@tanstack/react-query";
 import { Inbox } from "lucide-react";
-import { ServersDownNotice, useServers } from "@/components/servers/server-status";
-import { Card, PageBody, PageHeader } from "@/components/ui/page";
+import { useQueryStates } from "nuqs";
+import { usePlaceChoices } from "@/components/servers/place-choices";
+import { ServersDownNotice } from "@/components/servers/server-status";
+import { Button } from "@/components/ui/button";
+import { FilterSelects, Select } from "@/components/ui/form";
+import { FilterBar, PageBody } from "@/components/ui/page";
 import { EmptyState, Loaded, Notice } from "@/components/ui/states";
+import { wishes } from "@/lib/contracts/describe-request";
+import { inboxFilters } from "@/lib/contracts/filters";
 import { formatCount } from "@/lib/contracts/format";
-import { useActor } from "@/lib/queries/actor";
 import { inboxQuery } from "@/lib/queries/options";
-import { RequestCards } from "./request-cards";
+import { MissingRequests } from "./missing-requests";
+import { RequestQueue } from "./request-queue";
 
-function Snippet({ children }: { children: string }) {
-  return (
-    <pre className="wrap-anywhere whitespace-pre-wrap rounded-md border bg-sunken px-3 py-2 text-ink text-xs leading-5">
-      {children}
-    </pre>
-  );
-}
-
-function MissingRequests() {
-  const { id } = useActor();
-  // An attached terminal works in the server's files, so only a server on one's own machine is suggested.
-  const own = useServers().find(
-    ({ kind, owner, version }) => kind === "personal" && owner?.id === id && version?.startsWith("1."),
-  );
-  const serve = own ? "" : "opencode serve --port 4096  # then add it under Settings\n";
-  return (
-    <Card title="Not seeing a request?">
-      <div className="space-y-3 p-4 text-muted">
-        <p>
-          A plain opencode 1 terminal keeps its requests to itself: they reach no server, so they cannot
-          appear here. Attach the terminal to a server that Wheelhouse follows instead.
-        </p>
-        <Snippet>{`export OPENCODE_SERVER_PASSWORD=…\n${serve}opencode attach ${own?.url ?? "http://127.0.0.1:4096"} --dir "$PWD"`}</Snippet>
-        <p>
-          Out of the box opencode allows nearly everything without asking. To be asked before commands, add
-          this to <code>opencode.json</code>. opencode 1 must then be restarted.
-        </p>
-        <Snippet>{`{ "permission": { "bash": "ask" } }`}</Snippet>
-      </div>
-    </Card>
-  );
-}
-
-const nothingWaits = (
-  <EmptyState icon={Inbox} title="Nothing is waiting">
-    When an agent asks for permission, the request appears here at once.
-  </EmptyState>
-);
+const subsets = [
+  ["", "All requests"],
+  ["mine", "That I may answer"],
+  ["flagged", "Flagged"],
+] as const;
 
 export function InboxPage() {
-  const query = useQuery(inboxQuery());
+  const [filters, setFilters] = useQueryStates(inboxFilters);
+  const options = inboxQuery(filters);
+  const query = useQuery(options);
   const total = query.data?.total ?? 0;
+  const isFiltered = Object.values(filters).some(Boolean);
+  const empty = isFiltered ? (
+    <EmptyState
+      icon={Inbox}
+      title="Nothing matches"
+      action={<Button onClick={() => setFilters(null)}>Clear the filters</Button>}
+    >
+      Other requests may be waiting.
+    </EmptyState>
+  ) : (
+    <EmptyState icon={Inbox} title="Nothing is waiting">
+      When an agent asks for permission, the request appears here at once.
+    </EmptyState>
+  );
+
   return (
     <>
-      <PageHeader title="Inbox">
-        <span role="status" className="text-muted">
+      <FilterBar>
+        <Select
+          label="Show"
+          value={filters.only ?? ""}
+          options={subsets}
+          onChange={(only) => setFilters({ only: only || null })}
+        />
+        <FilterSelects
+          choices={{ action: [...wishes], ...usePlaceChoices() }}
+          values={filters}
+          onChange={setFilters}
+        />
+        <span role="status" className="ml-auto whitespace-nowrap text-muted">
           {total > 0 && `${formatCount(total)} waiting`}
         </span>
-      </PageHeader>
+      </FilterBar>
       <PageBody narrow>
-        <Loaded query={query}>{({ items }) => <RequestCards pending={items} empty={nothingWaits} />}</Loaded>
+        <Loaded query={query}>
+          {({ items }) => <RequestQueue key={options.queryKey.join()} pending={items} empty={empty} />}
+        </Loaded>
         {query.data?.nextCursor && (
           <Notice tone="info">These are the oldest. More appear as they are answered.</Notice>
         )}
         <ServersDownNotice consequence="requests may be missing" />
-        <MissingRequests />
+        {total === 0 && !isFiltered && <MissingRequests />}
       </PageBody>
     </>
   );

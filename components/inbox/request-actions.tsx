@@ -1,10 +1,12 @@
-import { type RefObject, useState } from "react";
+import { type RefObject, useEffect, useState } from "react";
+import { Key } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
-import { Form, FormError, Input } from "@/components/ui/form";
-import { plural } from "@/lib/contracts/format";
+import { FormError } from "@/components/ui/form";
 import type { Decision, InboxRequest } from "@/lib/contracts/requests";
 import { useDecide, useStopAsker } from "@/lib/queries/mutations";
+import { AlwaysDialog } from "./always-dialog";
 import { readAnswers } from "./question-fields";
+import { RejectForm } from "./reject-form";
 
 export function StopAction({ request }: { request: InboxRequest }) {
   const stop = useStopAsker(request.id);
@@ -22,77 +24,95 @@ export function StopAction({ request }: { request: InboxRequest }) {
   );
 }
 
-function describeRejection({ questions }: InboxRequest, siblings: number): string {
-  if (questions) return "The agent's turn ends.";
-  if (siblings > 0)
-    return `This also rejects ${plural(siblings, "other request")} of this session, and may end its turn.`;
-  return "With a reason the agent carries on; without one its turn ends.";
+// Longer than it takes to stop a click or a keystroke that was meant for something else.
+const armingMs = 500;
+
+/** False for a moment after the card appears or is moved. */
+function useArmed(place: number): boolean {
+  const [armedAt, setArmedAt] = useState<number>();
+  useEffect(() => {
+    const timer = setTimeout(() => setArmedAt(place), armingMs);
+    return () => clearTimeout(timer);
+  }, [place]);
+  return armedAt === place;
 }
 
 interface Props {
   request: InboxRequest;
-  /** Other requests that opencode rejects along with this one. */
-  siblings: number;
-  questionForm: RefObject<HTMLFormElement | null>;
+  place: number;
+  card: RefObject<HTMLElement | null>;
 }
 
-export function DecisionActions({ request, siblings, questionForm }: Props) {
+export function DecisionActions({ request, place, card }: Props) {
   const decide = useDecide(request.id);
-  const [rejecting, setRejecting] = useState(false);
-  const [unanswered, setUnanswered] = useState(false);
-  const isBusyWith = (decision: Decision["decision"]) =>
-    decide.isPending && decide.variables.decision === decision;
+  const [step, setStep] = useState<"reject" | "always" | "unanswered">();
+  const disabled = !useArmed(place) || decide.isPending;
+
+  // The control that has the focus is about to go, and `j` and `k` should carry on from this card.
+  const keepFocus = () => card.current?.focus({ preventScroll: true });
+
+  function send(decision: Decision): void {
+    keepFocus();
+    decide.mutate(decision);
+  }
+
+  function goTo(next: typeof step): void {
+    keepFocus();
+    setStep(next);
+  }
 
   function accept(): void {
-    if (!request.questions || !questionForm.current) {
-      decide.mutate({ decision: "once" });
-      return;
-    }
-    const answers = readAnswers(questionForm.current, request.questions);
-    const incomplete = answers.some((answer) => answer.length === 0);
-    setUnanswered(incomplete);
-    if (!incomplete) decide.mutate({ decision: "answer", answers });
+    const form = card.current?.querySelector("form");
+    const answers = request.questions && form && readAnswers(form, request.questions);
+    const incomplete = answers?.some((answer) => answer.length === 0);
+    setStep(incomplete ? "unanswered" : undefined);
+    if (!incomplete) send(answers ? { decision: "answer", answers } : { decision: "once" });
   }
 
   return (
     <div className="space-y-2">
-      <FormError error={unanswered && !rejecting ? new Error("Answer each question first.") : decide.error} />
-      {rejecting ? (
-        <Form
-          onValues={({ message }) => decide.mutate({ decision: "reject", message })}
-          className="space-y-2"
-        >
-          <div className="flex flex-wrap gap-2">
-            {!request.questions && (
-              <Input
-                name="message"
-                aria-label="Reason"
-                placeholder="Tell the agent why, or what to do instead"
-                maxLength={10_000}
-                autoComplete="off"
-                autoFocus
-                className="flex-1 basis-64"
-              />
-            )}
-            <Button type="submit" look="danger" busy={isBusyWith("reject")}>
-              Reject
-            </Button>
-            <Button look="quiet" onClick={() => setRejecting(false)}>
-              Cancel
-            </Button>
-          </div>
-          <p className="text-muted text-xs">{describeRejection(request, siblings)}</p>
-        </Form>
+      {step === "reject" ? (
+        <RejectForm
+          request={request}
+          busy={decide.isPending}
+          onReject={(message) => send({ decision: "reject", message })}
+          onCancel={() => goTo(undefined)}
+        />
       ) : (
-        <div className="flex gap-2 max-sm:*:flex-1">
-          <Button look="primary" busy={decide.isPending} onClick={accept}>
+        <div className="flex items-center gap-2 max-sm:*:flex-1">
+          <Button
+            look="primary"
+            aria-keyshortcuts="A"
+            busy={decide.isPending}
+            disabled={disabled}
+            onClick={accept}
+          >
             {request.questions ? "Send answer" : "Allow once"}
           </Button>
-          <Button disabled={decide.isPending} onClick={() => setRejecting(true)}>
+          {request.canGrant && (
+            <Button aria-keyshortcuts="W" disabled={disabled} onClick={() => goTo("always")}>
+              Always…
+            </Button>
+          )}
+          <Button aria-keyshortcuts="R" disabled={disabled} onClick={() => goTo("reject")}>
             Reject…
           </Button>
+          <span
+            aria-hidden
+            className="ml-auto hidden items-center gap-1.5 text-muted text-xs sm:group-focus-visible:flex"
+          >
+            <Key>a</Key> {request.questions ? "send" : "allow"}
+            {request.canGrant && (
+              <>
+                <Key>w</Key> always
+              </>
+            )}
+            <Key>r</Key> reject
+          </span>
         </div>
       )}
+      <FormError error={step === "unanswered" ? new Error("Answer each question first.") : decide.error} />
+      {step === "always" && <AlwaysDialog request={request} onClose={() => setStep(undefined)} />}
     </div>
   );
 }

@@ -1,106 +1,108 @@
-import { useQuery } from "@tanstack/react-query";
 import clsx from "clsx";
 import Link from "next/link";
 import { type ReactNode, useRef } from "react";
-import { Facts, Status, type Tone } from "@/components/ui/badge";
 import { Ago } from "@/components/ui/clock";
-import { isAppError } from "@/lib/contracts/errors";
-import type { InboxRequest, RequestStatus } from "@/lib/contracts/requests";
-import { requestQuery } from "@/lib/queries/options";
-import { headlineOf, outcomeOf } from "./describe-request";
+import { pressShortcut } from "@/components/ui/keys";
+import { headlineOf } from "@/lib/contracts/describe-request";
+import type { InboxRequest } from "@/lib/contracts/requests";
+import { Outcome } from "./outcome";
 import { QuestionFields } from "./question-fields";
 import { DecisionActions, StopAction } from "./request-actions";
+import { RequestOrigin } from "./request-origin";
 import { RequestSubject } from "./request-subject";
-
-const tones: Partial<Record<RequestStatus, Tone>> = {
-  sending: "busy",
-  allowed: "good",
-  answered: "good",
-  rejected: "bad",
-  "outcome-unknown": "warn",
-};
 
 function Line({ children }: { children: ReactNode }) {
   return (
-    <p role="status" className="flex min-h-9 items-center text-muted *:shrink sm:min-h-8">
+    <p role="status" className="flex min-h-9 items-center text-muted leading-[18px] *:shrink sm:min-h-8">
       {children}
     </p>
   );
 }
 
-export function RequestCard({
-  request,
-  ended,
-  siblings,
-}: {
+export interface RequestCardProps {
   request: InboxRequest;
-  ended: boolean;
-  siblings: number;
-}) {
-  const questionForm = useRef<HTMLFormElement>(null);
-  const ending = useQuery({ ...requestQuery(request.id), enabled: ended });
-  const { sessionPath, questions, canAct, stale, status } = request;
+  /** When this changes the card has moved, and for a moment takes no answer. */
+  place: number;
+  /** It has left the list, and we do not yet know why. */
+  checking?: boolean;
+  selection?: { selected: boolean; onChange(selected: boolean): void };
+}
+
+export function RequestCard({ request, place, checking, selection }: RequestCardProps) {
+  const card = useRef<HTMLElement>(null);
+  const { id, questions, canAct, stale, status, serverName } = request;
+  const ended = checking || request.endedAt !== null;
   const headline = headlineOf(request);
-  // It left the list because we may no longer see it.
-  if (ended && isAppError(ending.error, "not_found")) return null;
 
   function footer(): ReactNode {
-    if (ended || status !== "pending") {
-      const latest = (ended && ending.data) || request;
+    if (ended || status !== "pending")
       return (
         <Line>
-          <Status tone={tones[latest.status] ?? "neutral"}>{outcomeOf(latest)}</Status>
+          <Outcome request={request} />
         </Line>
       );
-    }
     if (!canAct) return <Line>You can see this request, but may not answer it.</Line>;
     if (request.kind === "unreadable") return <StopAction request={request} />;
-    return <DecisionActions request={request} siblings={siblings} questionForm={questionForm} />;
+    return <DecisionActions request={request} place={place} card={card} />;
   }
 
   return (
     <article
+      ref={card}
       aria-label={headline}
       data-list-item
       tabIndex={-1}
+      onKeyDown={pressShortcut}
       className={clsx(
-        "space-y-3 rounded-lg border p-4",
-        ended ? "border-dashed" : "border-line-strong shadow-xs",
+        "group scroll-my-16 space-y-3 rounded-lg border p-4",
+        ended
+          ? "border-dashed"
+          : selection?.selected
+            ? "border-accent shadow-xs"
+            : "border-line-strong shadow-xs",
       )}
     >
       <header>
-        <div className="flex items-baseline justify-between gap-3">
-          <h2 className={clsx("font-semibold text-base", ended && "text-muted")}>{headline}</h2>
-          <Facts items={[<Ago key="age" at={request.askedAt} />]} />
-        </div>
-        <p className="wrap-anywhere line-clamp-2">
-          {sessionPath.map(({ id, title }) => (
-            <Link
-              key={id}
-              href={`/sessions/${id}`}
-              prefetch={false}
-              className="not-first:before:mx-1.5 not-first:before:text-muted not-first:before:content-['›'] hover:text-accent"
+        <div className="flex items-center gap-3">
+          <h2 className={clsx("mr-auto truncate font-semibold text-base", ended && "text-muted")}>
+            {headline}
+          </h2>
+          {/* In place of the age, since a line of its own would push the cards below. */}
+          {stale && !ended ? (
+            <span
+              title={`Not in contact with ${serverName}, so this may have ended meanwhile.`}
+              className="shrink-0 text-warn text-xs"
             >
-              {title}
+              Server out of reach
+            </span>
+          ) : (
+            <Link
+              href={`/inbox/${id}`}
+              prefetch={false}
+              className="shrink-0 text-muted text-xs hover:text-ink"
+            >
+              asked <Ago at={request.askedAt} />
             </Link>
-          ))}
-        </p>
-        <Facts
-          className="wrap-anywhere"
-          items={[request.serverName, request.agent && `${request.agent} agent`, request.directory]}
-        />
+          )}
+          {selection && (
+            <input
+              type="checkbox"
+              aria-label="Select"
+              aria-keyshortcuts="X"
+              checked={selection.selected}
+              onChange={(event) => selection.onChange(event.target.checked)}
+              className="size-4 shrink-0 accent-accent-solid"
+            />
+          )}
+        </div>
+        <RequestOrigin request={request} />
       </header>
       {questions ? (
-        <form ref={questionForm} onSubmit={(event) => event.preventDefault()} className="space-y-4">
+        <form onSubmit={(event) => event.preventDefault()} className="space-y-4">
           <QuestionFields questions={questions} disabled={ended || !canAct} />
         </form>
       ) : (
         <RequestSubject request={request} />
-      )}
-      {stale && !ended && (
-        <p className="text-warn">
-          Not in contact with {request.serverName}, so this may have ended meanwhile.
-        </p>
       )}
       {footer()}
     </article>

@@ -4,6 +4,7 @@ import { type Line, Lines, splitLines } from "@/components/code/lines";
 import { plural } from "@/lib/contracts/format";
 import { placeholder } from "@/lib/contracts/mask";
 import type { InboxRequest } from "@/lib/contracts/requests";
+import { RiskFlags } from "./risk-flags";
 
 // What a diff already shows.
 const inDiff = /^(oldString|newString|content|patchText|filePath|path)$/;
@@ -44,19 +45,26 @@ function cautionsFor(shown: string[]): string[] {
 
 /** All of what is asked for. It scrolls in a box of its own, so the buttons stay in view. */
 export function RequestSubject({ request }: { request: InboxRequest }) {
-  const { summary, diff = "" } = request;
+  const { summary, diff = "", risks, rules = [] } = request;
   const others = otherArguments(request).join("\n");
   const cautions = cautionsFor(
     [summary, others, diff.slice(Math.max(0, diff.indexOf("@@")))].filter(Boolean),
   );
   return (
-    <div>
+    <div className="space-y-1.5">
+      <RiskFlags risks={risks} />
       <div className="divide-y overflow-hidden rounded-md border bg-sunken *:max-h-[35dvh]">
         <Lines label="Request" lines={exactLines(summary)} />
         {others && <Lines label="Other arguments" lines={exactLines(others, "text-muted")} />}
         {diff && <Diff diff={diff} />}
       </div>
-      {cautions.length > 0 && <p className="mt-1.5 text-warn text-xs">{cautions.join(" ")}</p>}
+      {cautions.length > 0 && <p className="text-warn text-xs">{cautions.join(" ")}</p>}
+      {rules.map(({ action, pattern, source }) => (
+        <p key={`${source} ${action} ${pattern}`} className="wrap-anywhere text-muted text-xs">
+          Asked by the {source === "session" && "session's "}rule{" "}
+          <code className="text-ink">{`${action} ${JSON.stringify(pattern)}: ask`}</code>
+        </p>
+      ))}
     </div>
   );
 }

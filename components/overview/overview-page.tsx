@@ -4,7 +4,6 @@ import { useQuery } from "@tanstack/react-query";
 import { ServerIcon } from "lucide-react";
 import Link from "next/link";
 import { Exact } from "@/components/code/exact";
-import { headlineOf } from "@/components/inbox/describe-request";
 import { isDown, ServerStatus, SyncProgress, useServers } from "@/components/servers/server-status";
 import { SessionList } from "@/components/sessions/session-list";
 import { DayChart } from "@/components/stats/day-chart";
@@ -14,6 +13,7 @@ import { ButtonLink } from "@/components/ui/button";
 import { Ago } from "@/components/ui/clock";
 import { Card, CardLink, CardNote, Figures, PageBody, PageHeader } from "@/components/ui/page";
 import { EmptyState, Loaded } from "@/components/ui/states";
+import { headlineOf } from "@/lib/contracts/describe-request";
 import { sessionsUrl } from "@/lib/contracts/filters";
 import { formatCost, formatCount, plural } from "@/lib/contracts/format";
 import { inboxQuery, sessionsQuery } from "@/lib/queries/options";
@@ -68,7 +68,8 @@ function WaitingCard() {
             {items.slice(0, shownRows).map((request) => (
               <Link
                 key={request.id}
-                href="/inbox"
+                href={`/inbox/${request.id}`}
+                prefetch={false}
                 data-list-item
                 className="flex items-center gap-1 px-4 py-1.5 hover:bg-sunken focus-visible:-outline-offset-2"
               >

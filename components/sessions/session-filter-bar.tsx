@@ -1,10 +1,10 @@
 import { useQuery } from "@tanstack/react-query";
 import { Search } from "lucide-react";
-import { useServers } from "@/components/servers/server-status";
+import { usePlaceChoices } from "@/components/servers/place-choices";
 import { FilterSelects, Input, Select } from "@/components/ui/form";
 import type { SessionFilters } from "@/lib/contracts/filters";
 import { sessionStates } from "@/lib/contracts/session-states";
-import { projectsQuery, statsQuery } from "@/lib/queries/options";
+import { statsQuery } from "@/lib/queries/options";
 import { stateLooks } from "./session-state";
 
 type Option = readonly [value: string, label: string];
@@ -21,16 +21,12 @@ interface Props {
 }
 
 export function SessionFilterBar({ filters, onChange }: Props) {
-  const projects = useQuery(projectsQuery()).data?.items ?? [];
   // Under a key of its own, so that it is not fetched again with every model call.
   const usage =
     useQuery({ ...statsQuery("model", { tz: "UTC" }), queryKey: ["servers", "models"] }).data?.rows ?? [];
   const choices: Record<"state" | "project" | "server" | "model", Option[]> = {
     state: sessionStates.map((state) => [state, stateLooks[state].label]),
-    project: projects.map(({ id, name }) => [id, name]),
-    server: useServers()
-      .filter(({ access }) => access.see)
-      .map(({ id, name }) => [id, name]),
+    ...usePlaceChoices(),
     model: usage.filter(({ key }) => key).map(({ key }) => [key, key]),
   };
 

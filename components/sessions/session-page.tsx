@@ -3,7 +3,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { ChevronRight } from "lucide-react";
 import Link from "next/link";
-import { RequestCards } from "@/components/inbox/request-cards";
+import { SessionRequests } from "@/components/inbox/kept-cards";
 import { Transcript } from "@/components/transcript/transcript";
 import { Facts, Status, Tag } from "@/components/ui/badge";
 import { Ago } from "@/components/ui/clock";
@@ -63,14 +63,12 @@ function SessionHeader({ session }: { session: SessionDetail }) {
 
 /** What follows the last message: what the session waits for, and anything that makes the transcript incomplete. */
 function SessionFooter({ session }: { session: SessionDetail }) {
-  const pending = useQuery(inboxQuery()).data?.items ?? [];
+  const inTree = useQuery(inboxQuery({ session: session.rootId })).data?.items ?? [];
+  const pending = inTree.filter(({ sessionPath }) => sessionPath.some(({ id }) => id === session.id));
   const { state, stale, problem, retry } = session;
   return (
     <div className="space-y-3">
-      <RequestCards
-        pending={pending.filter(({ sessionPath }) => sessionPath.some(({ id }) => id === session.id))}
-        inSession
-      />
+      {pending.length > 0 && <SessionRequests pending={pending} />}
       {problem && <Notice tone="bad">This transcript cannot be read. {problem}</Notice>}
       {retry !== null && <Notice tone="warn">The provider failed, and opencode is retrying. {retry}</Notice>}
       {state === "gone" && (

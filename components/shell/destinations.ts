@@ -10,10 +10,17 @@ export const destinations = [
   { href: "/settings", label: "Settings", icon: Settings, key: "," },
 ];
 
+export const inboxTabs = [
+  { href: "/inbox", label: "Waiting" },
+  { href: "/inbox/history", label: "History" },
+  { href: "/inbox/grants", label: "Grants" },
+];
+
 const settingsTabs = [
   { href: "/settings", label: "Servers", scope: "servers:read" },
   { href: "/settings/people", label: "People", scope: "people:manage" },
   { href: "/settings/audit", label: "Audit log", scope: "audit:read" },
+  { href: "/settings/notifications", label: "Notifications", scope: "account:read" },
   { href: "/settings/account", label: "Account", scope: "account:read" },
 ] as const;
 

@@ -1,24 +1,12 @@
-import { useQuery } from "@tanstack/react-query";
 import { Keyboard, Search } from "lucide-react";
 import Link from "next/link";
 import { usePathname } from "next/navigation";
 import { Key } from "@/components/ui/badge";
 import { Logo } from "@/components/ui/logo";
 import { useActor } from "@/lib/queries/actor";
-import { inboxQuery } from "@/lib/queries/options";
 import { destinations } from "./destinations";
+import { InboxCount } from "./inbox-count";
 import type { Overlay } from "./shortcuts";
-
-function InboxCount() {
-  const total = useQuery(inboxQuery()).data?.total;
-  if (!total) return null;
-  return (
-    <span className="min-w-[18px] rounded-full bg-accent-solid px-1.5 text-center text-[11px] text-on-accent tabular-nums leading-[18px] max-md:absolute max-md:top-1 max-md:left-[calc(50%+4px)] md:ml-auto">
-      {total}
-      <span className="sr-only"> waiting</span>
-    </span>
-  );
-}
 
 /** A sidebar, and on a phone a bottom bar. */
 export function Navigation({ onOpen }: { onOpen(overlay: Overlay): void }) {

@@ -3,7 +3,7 @@ import { useEffect } from "react";
 import { Key } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
-import { moveInList } from "@/components/ui/keys";
+import { moveInList, typingPlaces } from "@/components/ui/keys";
 import { destinations } from "./destinations";
 
 export type Overlay = "palette" | "keys";
@@ -21,7 +21,7 @@ export function useShortcuts(open: (overlay: Overlay) => void): void {
 
     function actionFor({ key, ctrlKey, metaKey, altKey, target }: KeyboardEvent): (() => void) | undefined {
       if (ctrlKey || metaKey) return key === "k" ? () => open("palette") : undefined;
-      if (altKey || (target as Element).closest("input, textarea, select, dialog")) return undefined;
+      if (altKey || (target as Element).closest(typingPlaces)) return undefined;
       const destination = previousKey === "g" && destinations.find((each) => each.key === key);
       previousKey = key;
       return destination ? () => router.push(destination.href) : plainKeys[key];
@@ -43,6 +43,12 @@ const shortcuts: [string, string[]][] = [
   ["Next in a list", ["j"]],
   ["Previous in a list", ["k"]],
   ["Filter", ["/"]],
+  ["Allow the focused request once", ["a"]],
+  ["Allow it always", ["w"]],
+  ["Reject it", ["r"]],
+  ["Select it", ["x"]],
+  ["Allow the selected requests", ["Shift", "A"]],
+  ["Reject the selected requests", ["Shift", "R"]],
   ...destinations.map(({ label, key }): [string, string[]] => [`Go to ${label}`, ["g", key]]),
   ["Show this list", ["?"]],
 ];

@@ -17,7 +17,7 @@ export function Dialog({ title, bare, onClose, children }: DialogProps) {
   useLayoutEffect(() => {
     const dialog = ref.current;
     dialog?.showModal();
-    dialog?.querySelector("input")?.focus();
+    dialog?.querySelector<HTMLElement>("input:not([type=radio]), input:checked, [type=submit]")?.focus();
     return () => dialog?.close();
   }, []);
 

@@ -173,3 +173,24 @@ export function FilterSelects<Name extends string>({ choices, values, onChange }
     />
   ));
 }
+
+type Days = Record<"from" | "to", string | null>;
+
+export function DayRange({ values, onChange }: { values: Days; onChange(change: Partial<Days>): void }) {
+  const input = (end: keyof Days) => (
+    <Input
+      type="date"
+      aria-label={`Date ${end}`}
+      value={values[end] ?? ""}
+      onChange={(event) => onChange({ [end]: event.target.value || null })}
+      className="min-w-0 sm:w-32"
+    />
+  );
+  return (
+    <div className="flex items-center gap-1.5 text-muted">
+      {input("from")}
+      to
+      {input("to")}
+    </div>
+  );
+}

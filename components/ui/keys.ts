@@ -1,3 +1,4 @@
+import type { KeyboardEvent as ReactKeyboardEvent } from "react";
 import { useEffect } from "react";
 
 /** Safari sends the Enter that confirms a candidate after composition has ended, marked only by this code. */
@@ -16,9 +17,28 @@ export function useInputMethodGuard(): void {
   }, []);
 }
 
+/** Where a plain key is never a shortcut. */
+export const typingPlaces = "input:not([type=checkbox]), textarea, select, dialog";
+
 /** Moves focus among the page's `data-list-item` elements. */
 export function moveInList(step: 1 | -1): void {
   const items = [...document.querySelectorAll<HTMLElement>("[data-list-item]")];
   const current = items.findIndex((item) => item.contains(document.activeElement));
   items[Math.max(0, current + step)]?.focus();
+}
+
+/**
+ * Clicks the control inside the listening element that declares the key in `aria-keyshortcuts`.
+ * A key that is held down, or typed into a field or a dialog, does nothing.
+ */
+export function pressShortcut(event: ReactKeyboardEvent): void {
+  const { key, shiftKey, repeat, ctrlKey, metaKey, altKey, target, currentTarget } = event;
+  if (repeat || ctrlKey || metaKey || altKey || !/^[a-z]$/i.test(key)) return;
+  if ((target as Element).closest(typingPlaces)) return;
+  const control = currentTarget.querySelector<HTMLElement>(
+    `[aria-keyshortcuts="${shiftKey ? "Shift+" : ""}${key.toUpperCase()}"]`,
+  );
+  if (!control) return;
+  event.preventDefault();
+  control.click();
 }

@@ -12,6 +12,14 @@ export function PageHeader({ title, children }: { title: string; children?: Reac
   );
 }
 
+export function FilterBar({ children }: { children: ReactNode }) {
+  return (
+    <div className="flex shrink-0 items-center gap-2 overflow-x-auto border-b px-4 py-2 sm:px-6">
+      {children}
+    </div>
+  );
+}
+
 export function PageBody({ narrow, children }: { narrow?: boolean; children: ReactNode }) {
   return (
     <div className="relative min-h-0 flex-1 overflow-y-auto">
@@ -57,7 +65,7 @@ export function ListRow({
   facts,
   children,
 }: {
-  name: string;
+  name: ReactNode;
   tags?: ReactNode;
   facts: ReactNode[];
   children: ReactNode;
@@ -91,5 +99,25 @@ export function Figures({ items }: { items: { label: string; value: string; note
         </div>
       ))}
     </dl>
+  );
+}
+
+export function Snippet({ children }: { children: ReactNode }) {
+  return (
+    <pre className="wrap-anywhere whitespace-pre-wrap rounded-md border bg-sunken px-3 py-2 text-ink text-xs leading-5">
+      {children}
+    </pre>
+  );
+}
+
+export function ExportLinks({ urlOf }: { urlOf(format: string): string }) {
+  return (
+    <span className="space-x-3">
+      {["csv", "json"].map((format) => (
+        <a key={format} href={urlOf(format)} download className="text-muted text-xs hover:text-ink">
+          Export {format.toUpperCase()}
+        </a>
+      ))}
+    </span>
   );
 }

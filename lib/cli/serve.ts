@@ -5,7 +5,9 @@ import { AppError, messageOf } from "@/lib/contracts/errors";
 import type { Environment } from "@/lib/local/environment";
 import { findService, loginFrom } from "@/lib/local/find-opencode";
 import { findOrStartOpencode } from "@/lib/local/local-opencode";
+import { operator } from "@/lib/server/accounts/identify";
 import { createFirstAdminLink } from "@/lib/server/accounts/links";
+import { lapseGrants } from "@/lib/server/grants/store-grants";
 import { type Runtime, shareRuntime } from "@/lib/server/runtime";
 import { registerLocalServer, registerTeamServer } from "@/lib/server/servers/startup-servers";
 import { startRuntime } from "@/lib/server/start-runtime";
@@ -34,7 +36,8 @@ export async function openRuntime(env: Environment, dataDir: string, address: Ad
 }
 
 export async function openDoors(runtime: Runtime, address: Address, webServer: WebServer): Promise<void> {
-  // First, or the API would briefly report the servers' states from the last run.
+  if (!runtime.settings.adminToken) await lapseGrants(runtime.db, { authorId: operator.id });
+  // Before the web server, or the API would briefly report the servers' states from the last run.
   await runtime.fleet.reload();
   await webServer(address);
   const link = await createFirstAdminLink(runtime);

@@ -17,6 +17,12 @@ export const auditActions = {
   "server.access": "changed who may use a server",
   "server.remove": "removed a server",
   "request.decide": "answered a request",
+  "request.grant": "allowed a request through a grant",
+  "grant.create": "made a grant",
+  "grant.revoke": "revoked a grant",
+  "saved-approval.revoke": "revoked an approval that opencode had saved",
+  "webhook.add": "added a webhook",
+  "webhook.remove": "removed a webhook",
   "session.stop": "stopped a session",
 } as const;
 

@@ -11,10 +11,11 @@ import {
   signInSchema,
   tokenSchema,
 } from "./accounts";
+import { approvalEndpoints } from "./approval-endpoints";
 import { auditEntrySchema, auditExportSchema, auditQuerySchema } from "./audit";
+import { done, type Endpoint } from "./endpoint";
+import { noticeEndpoints } from "./notice-endpoints";
 import { pageOf, pageQuery } from "./paging";
-import { answersSchema, decisionSchema, requestSchema } from "./requests";
-import type { Scope } from "./roles";
 import {
   connectionSchema,
   newServerSchema,
@@ -27,19 +28,6 @@ import {
 import { sessionDetailSchema, sessionSchema, sessionsQuerySchema } from "./sessions";
 import { messagePageSchema, messageSchema, messagesQuerySchema } from "./transcript";
 import { statsQuerySchema, statsSchema } from "./usage";
-
-export interface Endpoint {
-  /** The method and the path, with `{name}` for a parameter. */
-  route: `${"GET" | "POST" | "PUT" | "PATCH" | "DELETE"} /api/${string}`;
-  summary: string;
-  permission: Scope | "public";
-  /** The query of a GET, or else the JSON body. */
-  input?: z.ZodType;
-  /** Left out where the answer is not JSON. */
-  output?: z.ZodType;
-}
-
-const done = z.object({ ok: z.literal(true) });
 
 /** The whole HTTP API. A handler can only be built from an entry here, so none lacks a permission. */
 export const endpoints = {
@@ -264,39 +252,8 @@ export const endpoints = {
     permission: "sessions:read",
   },
 
-  listInbox: {
-    route: "GET /api/inbox",
-    summary: "List pending requests, oldest first",
-    permission: "requests:read",
-    input: pageQuery(200),
-    output: pageOf(requestSchema).extend({ total: z.number() }),
-  },
-  getRequest: {
-    route: "GET /api/inbox/{id}",
-    summary: "Read a request, pending or ended",
-    permission: "requests:read",
-    output: requestSchema,
-  },
-  decide: {
-    route: "POST /api/inbox/{id}/decision",
-    summary: "Allow a request once, or reject it",
-    permission: "requests:answer",
-    input: decisionSchema,
-    output: requestSchema,
-  },
-  answer: {
-    route: "POST /api/inbox/{id}/answer",
-    summary: "Answer a question",
-    permission: "requests:answer",
-    input: answersSchema,
-    output: requestSchema,
-  },
-  stopAsker: {
-    route: "POST /api/inbox/{id}/stop",
-    summary: "Stop the session that waits on a request",
-    permission: "sessions:steer",
-    output: done,
-  },
+  ...approvalEndpoints,
+  ...noticeEndpoints,
 
   stats: {
     route: "GET /api/stats",

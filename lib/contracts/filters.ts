@@ -7,6 +7,7 @@ import {
 } from "nuqs/server";
 import { auditActionNames } from "./audit-actions";
 import { addDays } from "./days";
+import { endedStatuses } from "./request-endings";
 import { sessionSorts, sessionStates } from "./session-states";
 
 // What each page keeps in its URL. The server reads the same parsers to prefetch.
@@ -35,6 +36,30 @@ export const auditFilters = {
 };
 export type AuditFilters = inferParserType<typeof auditFilters>;
 export const loadAuditFilters = createLoader(auditFilters);
+
+const requestFilters = { server: parseAsString, project: parseAsString, action: parseAsString };
+
+export const inboxFilters = { ...requestFilters, only: parseAsStringLiteral(["mine", "flagged"]) };
+export type InboxFilters = inferParserType<typeof inboxFilters>;
+export const loadInboxFilters = createLoader(inboxFilters);
+
+export const historyFilters = {
+  ...requestFilters,
+  outcome: parseAsStringLiteral(endedStatuses),
+  person: parseAsString,
+  from: parseAsString,
+  to: parseAsString,
+  cursor: parseAsString,
+};
+export type HistoryFilters = inferParserType<typeof historyFilters>;
+export const loadHistoryFilters = createLoader(historyFilters);
+
+export const grantFilters = {
+  state: parseAsStringLiteral(["active", "ended"]).withDefault("active"),
+  cursor: parseAsString,
+};
+export type GrantFilters = inferParserType<typeof grantFilters>;
+export const loadGrantFilters = createLoader(grantFilters);
 
 /** Without the ones that are not set, as the API's schemas expect them. */
 export const givenFilters = (filters: object) =>

@@ -20,9 +20,11 @@ export const plural = (count: number, noun: string) =>
 
 export function formatDuration(ms: number): string {
   if (ms < 1000) return `${Math.round(ms)}ms`;
-  return ms < 60_000
-    ? `${(ms / 1000).toFixed(1)}s`
-    : `${Math.floor(ms / 60_000)}m ${Math.floor(ms / 1000) % 60}s`;
+  if (ms < 60_000) return `${(ms / 1000).toFixed(1)}s`;
+  const minutes = Math.floor(ms / 60_000);
+  return minutes < 60
+    ? `${minutes}m ${Math.floor(ms / 1000) % 60}s`
+    : `${Math.floor(minutes / 60)}h ${minutes % 60}m`;
 }
 
 export const totalTokens = ({ input, output, reasoning, cacheRead, cacheWrite }: Tokens) =>

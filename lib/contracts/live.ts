@@ -1,3 +1,5 @@
+import type { Notice } from "./notices";
+
 /** Text that is still being written: keep the first `offset` characters and append `text`. */
 export interface TextEdit {
   messageId: string;
@@ -16,6 +18,7 @@ export type LiveEvent = { type: "access" } | { type: "usage" } | ServerEvent;
 
 type ServerEvent = { serverId: string } & (
   | { type: "servers" | "sessions" | "requests" }
+  | { type: "notice"; notice: Notice }
   | ({ type: "messages" } & InSession)
   | ({ type: "text" } & InSession & TextEdit)
 );

@@ -11,7 +11,15 @@ const viewer = [
   "stats:read",
 ] as const;
 const member = [...viewer, "requests:answer", "sessions:steer", "people:read"] as const;
-const admin = [...member, "servers:manage", "people:manage", "invites:read", "audit:read"] as const;
+const admin = [
+  ...member,
+  "servers:manage",
+  "people:manage",
+  "invites:read",
+  "audit:read",
+  "webhooks:read",
+  "webhooks:manage",
+] as const;
 
 export type Scope = (typeof admin)[number];
 

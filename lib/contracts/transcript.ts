@@ -22,7 +22,9 @@ const toolPart = partBase.extend({
   error: z.string().optional(),
   diff: z.string().optional(),
   exitCode: z.number().optional(),
+  startedAt: z.number().optional(),
   durationMs: z.number().optional(),
+  cutShort: z.enum(["rejected", "aborted", "restarted"]).optional().describe("Why it did not get to its end"),
   subagent: z.string().optional().describe("The session that this call started"),
 });
 

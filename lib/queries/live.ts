@@ -1,8 +1,10 @@
 import { type QueryClient, useQueryClient } from "@tanstack/react-query";
-import { useEffect, useSyncExternalStore } from "react";
+import { useEffect } from "react";
 import { applyTextEdit, heartbeatMs, type StreamEvent } from "@/lib/contracts/live";
 import { withQuery } from "./api";
+import { useMayStream } from "./may-stream";
 import { createStore } from "./store";
+import { showNotice } from "./this-browser";
 
 const silenceMs = heartbeatMs * 2.5;
 const helloMs = 4000;
@@ -67,6 +69,8 @@ function connect(client: QueryClient, watch: string | undefined, onAccessChange:
       const key = `${event.messageId} ${event.partId}`;
       const texts = streamedText.get();
       streamedText.set({ ...texts, [key]: applyTextEdit(texts[key] ?? "", event) });
+    } else if (event.type === "notice") {
+      showNotice(event.notice);
     } else if (event.type === "messages") {
       refresh("messages", event.sessionId);
     } else if (event.type === "your-access") {
@@ -108,23 +112,13 @@ function connect(client: QueryClient, watch: string | undefined, onAccessChange:
   };
 }
 
-function onVisibilityChange(listener: () => void): () => void {
-  document.addEventListener("visibilitychange", listener);
-  return () => document.removeEventListener("visibilitychange", listener);
-}
-
 /** The tab's one event stream. */
 export function useLiveEvents(onAccessChange: () => void): void {
   const client = useQueryClient();
   const watch = watchedRoot.useValue((rootId) => rootId);
-  // Over HTTP/1.1 a browser opens six connections to a site, so six tabs with a stream each would stall them all.
-  const hidden = useSyncExternalStore(
-    onVisibilityChange,
-    () => document.hidden,
-    () => false,
-  );
+  const mayStream = useMayStream();
   useEffect(
-    () => (hidden ? undefined : connect(client, watch, onAccessChange)),
-    [client, watch, onAccessChange, hidden],
+    () => (mayStream ? connect(client, watch, onAccessChange) : undefined),
+    [client, watch, onAccessChange, mayStream],
   );
 }

@@ -1,9 +1,12 @@
 import { useMutation, useQueryClient } from "@tanstack/react-query";
 import type { PersonChange } from "@/lib/contracts/accounts";
 import type { Answer } from "@/lib/contracts/endpoints";
+import { isAppError, messageOf } from "@/lib/contracts/errors";
+import type { Choice } from "@/lib/contracts/notices";
 import type { Decision, InboxRequest } from "@/lib/contracts/requests";
 import type { Server, ServerChange, Sharing } from "@/lib/contracts/servers";
 import { api } from "./api";
+import { turnNoticesOff, turnNoticesOn } from "./this-browser";
 
 /** A mutation that stays pending until the page shows its effect, whether it worked or not. */
 function useChange<Input, Result>(topic: string, mutationFn: (input: Input) => Promise<Result>) {
@@ -11,14 +14,49 @@ function useChange<Input, Result>(topic: string, mutationFn: (input: Input) => P
   return useMutation({ mutationFn, onSettled: () => client.invalidateQueries({ queryKey: [topic] }) });
 }
 
-export const useDecide = (requestId: string) =>
-  useChange("requests", (decision: Decision) =>
-    api<InboxRequest>(
-      `/inbox/${requestId}/${decision.decision === "answer" ? "answer" : "decision"}`,
-      "POST",
-      decision,
-    ),
+const sendDecision = (requestId: string, decision: Decision) =>
+  api<InboxRequest>(
+    `/inbox/${requestId}/${decision.decision === "answer" ? "answer" : "decision"}`,
+    "POST",
+    decision,
   );
+
+export const useDecide = (requestId: string) =>
+  useChange("requests", (decision: Decision) => sendDecision(requestId, decision));
+
+/** Goes on past a failure, and then says how many were not sent. One that had ended meanwhile says so itself. */
+export const useDecideEach = (requestIds: string[]) =>
+  useChange("requests", async (decision: Decision) => {
+    const failures: unknown[] = [];
+    for (const id of requestIds)
+      await sendDecision(id, decision).catch(
+        (error) => isAppError(error, "conflict") || failures.push(error),
+      );
+    if (failures.length > 0)
+      throw new Error(
+        `${failures.length} of ${requestIds.length} could not be answered. ${messageOf(failures[0])}`,
+      );
+  });
+
+export const useRevokeGrant = (id: string) =>
+  useChange<void, unknown>("requests", () => api(`/grants/${id}`, "DELETE"));
+export const useRevokeSavedApproval = (serverId: string, id: string) =>
+  useChange<void, unknown>("servers", () =>
+    api(`/servers/${serverId}/saved-approvals/${encodeURIComponent(id)}`, "DELETE"),
+  );
+
+export const useSaveChoice = () => useChange("access", (choice: Choice) => api("/me/notices", "PUT", choice));
+export const useAddWebhook = () =>
+  useChange("access", (webhook: object) => api<Answer<"addWebhook">>("/webhooks", "POST", webhook));
+
+export const useSwitchNotices = (pushKey: string) =>
+  useChange("access", (on: boolean) => (on ? turnNoticesOn(pushKey) : turnNoticesOff()));
+
+export type ChannelPath = `/${"webhooks" | "me/devices"}/${string}`;
+export const useTestChannel = (path: ChannelPath) =>
+  useChange<void, unknown>("access", () => api(`${path}/test`, "POST"));
+export const useRemoveChannel = (path: ChannelPath) =>
+  useChange<void, unknown>("access", () => api(path, "DELETE"));
 
 export const useStopAsker = (requestId: string) =>
   useChange<void, unknown>("requests", () => api(`/inbox/${requestId}/stop`, "POST"));
@@ -68,4 +106,8 @@ export const useAccountChange = (path: "/join" | "/sign-in" | "/me/password", ne
   });
 
 export const useSignOut = (path: "/sign-out" | "/me/sign-out") =>
-  useMutation({ mutationFn: () => api(path, "POST"), onSuccess: () => location.assign("/sign-in") });
+  useMutation({
+    // Whoever uses this browser next must not get the notices.
+    mutationFn: () => turnNoticesOff().then(() => api(path, "POST")),
+    onSuccess: () => location.assign("/sign-in"),
+  });

@@ -1,6 +1,14 @@
 import { queryOptions } from "@tanstack/react-query";
 import type { Answer } from "@/lib/contracts/endpoints";
-import type { AuditFilters, SessionFilters, StatsGrouping, StatsPeriod } from "@/lib/contracts/filters";
+import type {
+  AuditFilters,
+  GrantFilters,
+  HistoryFilters,
+  InboxFilters,
+  SessionFilters,
+  StatsGrouping,
+  StatsPeriod,
+} from "@/lib/contracts/filters";
 import { api, withQuery } from "./api";
 
 // A key begins with the live event that outdates it.
@@ -12,10 +20,33 @@ function get<Data>(topic: "servers" | "sessions" | "requests" | "usage" | "acces
 export const serversQuery = () => get<Answer<"listServers">>("servers", "/servers");
 export const removedServersQuery = () => get<Answer<"listServers">>("servers", "/servers?removed=true");
 export const projectsQuery = () => get<Answer<"listProjects">>("servers", "/projects");
-export const inboxQuery = () => get<Answer<"listInbox">>("requests", "/inbox");
-/** For one that has ended, which is final. */
-export const requestQuery = (id: string) => get<Answer<"getRequest">>("fixed", `/inbox/${id}`);
 export const sessionQuery = (id: string) => get<Answer<"getSession">>("sessions", `/sessions/${id}`);
+
+export function inboxQuery(filters: Partial<InboxFilters> & { session?: string } = {}) {
+  const { server, project, action, only, session } = filters;
+  return get<Answer<"listInbox">>(
+    "requests",
+    withQuery("/inbox", { server, project, action, only, session }),
+  );
+}
+export const inboxCountQuery = () => get<Answer<"countInbox">>("requests", "/inbox/count");
+export const requestQuery = (id: string) => get<Answer<"getRequest">>("requests", `/inbox/${id}`);
+export const offersQuery = (id: string) => get<Answer<"listOffers">>("requests", `/inbox/${id}/offers`);
+export const grantsQuery = ({ state, cursor }: GrantFilters) =>
+  get<Answer<"listGrants">>("requests", withQuery("/grants", { state, cursor }));
+export const savedApprovalsQuery = (serverId: string) =>
+  get<Answer<"listSavedApprovals">>("servers", `/servers/${serverId}/saved-approvals`);
+export const historyQuery = (filters: HistoryFilters, tz: string) =>
+  get<Answer<"listHistory">>("requests", withQuery("/history", { ...filters, tz }));
+export const historySummaryQuery = (filters: HistoryFilters, tz: string) =>
+  get<Answer<"summariseHistory">>(
+    "requests",
+    withQuery("/history/summary", { ...filters, cursor: null, tz }),
+  );
+
+export const choiceQuery = () => get<Answer<"readChoice">>("access", "/me/notices");
+export const devicesQuery = () => get<Answer<"listDevices">>("access", "/me/devices");
+export const webhooksQuery = () => get<Answer<"listWebhooks">>("access", "/webhooks");
 
 export const peopleQuery = () => get<Answer<"listPeople">>("access", "/people");
 export const invitesQuery = () => get<Answer<"listInvites">>("access", "/invites");

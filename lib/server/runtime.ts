@@ -3,6 +3,7 @@ import type { Actor } from "@/lib/contracts/roles";
 import type { Attempts } from "./accounts/attempts";
 import type { Auth } from "./accounts/create-auth";
 import type { OidcSettings } from "./accounts/single-sign-on";
+import type { PushKeys } from "./notices/push";
 import type { Fleet } from "./sync/fleet";
 import type { SyncServices } from "./sync/link";
 import type { Vault } from "./vault";
@@ -18,6 +19,7 @@ export interface Settings {
 export interface Runtime extends SyncServices {
   settings: Settings;
   vault: Vault;
+  pushKeys: PushKeys;
   auth: Auth;
   providerAuth(): Promise<Auth>;
   attempts: Attempts;

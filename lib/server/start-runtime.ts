@@ -6,9 +6,11 @@ import { type DatabaseLocation, openDatabase } from "./db/open-database";
 import { createLocalBus } from "./live/bus";
 import { createStreamingText } from "./live/streaming-text";
 import { createMasker } from "./masking/masker";
+import { startCourier } from "./notices/courier";
+import { derivePushKeys } from "./notices/push";
 import type { Runtime, Settings } from "./runtime";
 import { createFleet } from "./sync/fleet";
-import { createVault } from "./vault";
+import { createVault, deriveKey } from "./vault";
 
 export interface RuntimeOptions extends Settings {
   database: DatabaseLocation;
@@ -18,7 +20,7 @@ export interface RuntimeOptions extends Settings {
 /** Syncing begins with the first `fleet.reload()`. */
 export async function startRuntime({ database, secret, ...settings }: RuntimeOptions) {
   const store = await openDatabase(database);
-  const masker = createMasker();
+  const masker = createMasker([], deriveKey(secret, "fingerprint"));
   const log = pino({ base: undefined, hooks: { streamWrite: masker.text } }, process.stderr);
   const bus = createLocalBus();
   const services = { ...store, bus, masker, log, streamingText: createStreamingText(bus) };
@@ -31,6 +33,7 @@ export async function startRuntime({ database, secret, ...settings }: RuntimeOpt
     ...services,
     settings,
     vault,
+    pushKeys: derivePushKeys(secret),
     auth: createAuth(services, secret, settings.url),
     providerAuth: createProviderAuth(services, secret, settings),
     attempts: createAttempts(),
@@ -42,9 +45,11 @@ export async function startRuntime({ database, secret, ...settings }: RuntimeOpt
     closing: closing.signal,
   };
 
+  const stopCourier = startCourier(runtime);
+
   async function close(): Promise<void> {
     closing.abort();
-    await runtime.fleet.stop();
+    await Promise.all([runtime.fleet.stop(), stopCourier()]);
     await store.db.destroy();
   }
   return { runtime, close };

@@ -59,10 +59,10 @@ export async function withAgents(scratch: Scratch, model: ScriptedModel, sandbox
           })
         : driver.session("POST", id, "/prompt", { text, files: [{ uri: url, name }] });
     },
-    allowInTerminal: (id: string, requestId: string) =>
+    answerInTerminal: (id: string, requestId: string, decision = "once") =>
       dialect === 1
-        ? driver.session("POST", id, `/permissions/${requestId}`, { response: "once" })
-        : driver.session("POST", id, `/permission/${requestId}/reply`, { decision: "once" }),
+        ? driver.session("POST", id, `/permissions/${requestId}`, { response: decision })
+        : driver.session("POST", id, `/permission/${requestId}/reply`, { decision }),
   };
 }
 

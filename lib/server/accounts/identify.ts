@@ -24,6 +24,10 @@ async function actorFor(db: Db, id: string, credential: Actor["credential"]): Pr
   return user?.deactivatedAt === null ? { id, name: user.name, role: user.role, credential } : undefined;
 }
 
+/** For what is done on someone's behalf while they are away. */
+export const findAbsentActor = async (db: Db, id: string) =>
+  id === operator.id ? operator : actorFor(db, id, "full-token");
+
 async function identifyToken({ db, settings }: Runtime, secret: string): Promise<Actor | undefined> {
   const tokenHash = hashSecret(secret);
   const { adminToken } = settings;

@@ -1,6 +1,7 @@
 import type { Role } from "@/lib/contracts/roles";
 import { recordAudit } from "../audit/record-audit";
 import type { Db } from "../db/schema";
+import { lapseGrants } from "../grants/store-grants";
 import { newId } from "../ids";
 
 const authDates = () => ({ createdAt: new Date().toISOString(), updatedAt: new Date().toISOString() });
@@ -86,9 +87,14 @@ export async function setPassword(trx: Db, userId: string, passwordHash: string)
   await endSignIns(trx, userId);
 }
 
-/** Everything that whoever held the account could have left for themselves: sign-ins, tokens and invitations. */
+/** What whoever held the account could have left for themselves: sign-ins, tokens, invitations, grants and devices. */
 export async function endAllAccess(trx: Db, userId: string): Promise<void> {
   await endSignIns(trx, userId);
   await trx.deleteFrom("tokens").where("userId", "=", userId).execute();
   await trx.deleteFrom("links").where("createdById", "=", userId).execute();
+  await lapseGrants(trx, { authorId: userId });
+  await trx
+    .deleteFrom("channels")
+    .where((eb) => eb.and({ ownerId: userId, kind: "push" }))
+    .execute();
 }

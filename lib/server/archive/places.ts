@@ -1,19 +1,7 @@
 import { posix } from "node:path";
 import { digest } from "../ids";
 import type { RemoteSession } from "../opencode/adapter";
-
-const windowsPath = /^([a-z]:([\\/]|$)|\\\\|\/\/[^/])/i;
-
-function withSlashes(path: string): string {
-  const plain = path.replace(/^\\\\\?\\UNC\\/, "\\\\").replace(/^\\\\\?\\/, "");
-  const slashed = windowsPath.test(plain) ? plain.replaceAll("\\", "/") : plain;
-  return posix.normalize(slashed.normalize()).replace(/(?<=.)\/$/, "");
-}
-
-/** One key for every spelling of a directory: slashes, trailing slash, Unicode form and, on Windows, case. */
-export function directoryKey(path: string): string {
-  return windowsPath.test(path) ? withSlashes(path).toLowerCase() : withSlashes(path);
-}
+import { directoryKey, withSlashes } from "../paths";
 
 /** The checkout, and so the project, that a session belongs to. */
 export function placeOf(serverId: string, { repository, checkout }: RemoteSession) {

@@ -1,11 +1,26 @@
-import type { RequestStatus } from "@/lib/contracts/requests";
+import type { Decision } from "@/lib/contracts/requests";
 import { type Store, write } from "../db/helpers";
 import type { Db, RequestRow, SessionRow } from "../db/schema";
+import { flag } from "../db/schema";
+import { repeatPatternOf } from "../grants/reach";
 import { requestIdOf } from "../ids";
 import type { RemoteRequest } from "../opencode/adapter";
 import { refreshTrees } from "./session-trees";
 
 export const remoteOf = (row: Pick<RequestRow, "remote">): RemoteRequest => JSON.parse(row.remote);
+
+export const decisionOf = ({ decision }: Pick<RequestRow, "decision">): Decision | undefined =>
+  decision ? JSON.parse(decision) : undefined;
+
+export const isPermission = (row: Pick<RequestRow, "action">) => row.action !== "question";
+
+export const undecided = {
+  decision: null,
+  decidedAt: null,
+  decidedById: null,
+  decidedByName: null,
+  byGrant: 0,
+} satisfies Partial<RequestRow>;
 
 export function findRequest(db: Db, id: string): Promise<RequestRow | undefined> {
   return db.selectFrom("requests").selectAll().where("id", "=", id).executeTakeFirst();
@@ -20,15 +35,29 @@ export function listOpenRequests(db: Db, serverId: string): Promise<RequestRow[]
     .execute();
 }
 
+/** The open ones, and those whose ending may yet become clearer. */
+export function selectUnsettledRequests(db: Db, serverId: string) {
+  return db.selectFrom("requests").where((eb) => eb.and({ final: 0, serverId }));
+}
+
 export function listRequestsOf(db: Db, sessionId: string): Promise<RequestRow[]> {
   return db.selectFrom("requests").selectAll().where("sessionId", "=", sessionId).execute();
 }
 
-/** A request that is already known stays as it is, unless we took it for ended without seeing an answer. */
-export function storeRequest(store: Store, session: SessionRow, request: RemoteRequest): Promise<void> {
+/**
+ * A request that is already known stays as it is, unless we took it for ended without seeing an answer.
+ * Returns it if it is newly pending.
+ */
+export function storeRequest(
+  store: Store,
+  session: SessionRow,
+  request: RemoteRequest,
+  askedAt = Date.now(),
+): Promise<RequestRow | undefined> {
   const { serverId } = session;
+  const pending = { status: "pending", final: 0, cause: null, endedAt: null } as const;
   return write(store, async (trx) => {
-    await trx
+    const stored = await trx
       .insertInto("requests")
       .values({
         id: requestIdOf(serverId, request.id),
@@ -36,39 +65,36 @@ export function storeRequest(store: Store, session: SessionRow, request: RemoteR
         sessionId: session.id,
         opencodeId: request.id,
         remote: JSON.stringify(request),
-        status: "pending",
-        askedAt: Date.now(),
+        action: request.content.action,
+        pattern: repeatPatternOf(request),
+        flagged: flag(request.content.risks?.length),
+        noticed: 0,
+        askedAt,
+        ...pending,
+        ...undecided,
       })
       .onConflict((conflict) =>
-        conflict
-          .column("id")
-          .doUpdateSet({ status: "pending", endedAt: null })
-          .where("requests.status", "=", "no-longer-pending"),
+        conflict.column("id").doUpdateSet(pending).where("requests.status", "=", "no-longer-pending"),
       )
-      .execute();
+      .returningAll()
+      .executeTakeFirst();
     await refreshTrees(trx, [session.rootId]);
+    return stored;
   });
 }
 
-export async function endRequest(trx: Db, request: RequestRow, status: RequestStatus): Promise<void> {
-  await trx
-    .updateTable("requests")
-    .set({ status, endedAt: Date.now() })
-    .where("id", "=", request.id)
-    .execute();
-  const roots = await trx
+export async function updateRequest(trx: Db, { id }: RequestRow, change: Partial<RequestRow>): Promise<void> {
+  await trx.updateTable("requests").set(change).where("id", "=", id).execute();
+}
+
+export type Ending = Pick<RequestRow, "status"> & Partial<RequestRow>;
+
+export async function endRequest(trx: Db, request: RequestRow, ending: Ending): Promise<void> {
+  await updateRequest(trx, request, { final: 1, endedAt: request.endedAt ?? Date.now(), ...ending });
+  const { rootId } = await trx
     .selectFrom("sessions")
     .select("rootId")
     .where("id", "=", request.sessionId)
-    .execute();
-  await refreshTrees(
-    trx,
-    roots.map((root) => root.rootId),
-  );
-}
-
-/** Takes back a decision that never took effect. */
-export async function clearDecision(trx: Db, request: RequestRow): Promise<void> {
-  const undecided = { status: "pending", decision: null, decidedById: null, decidedByName: null } as const;
-  await trx.updateTable("requests").set(undecided).where("id", "=", request.id).execute();
+    .executeTakeFirstOrThrow();
+  await refreshTrees(trx, [rootId]);
 }

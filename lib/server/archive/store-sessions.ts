@@ -14,6 +14,7 @@ const unsynced = {
   retry: null,
   failed: 0,
   unfinished: 0,
+  owesNotice: 0,
   cost: 0,
   reportedSpend: null,
   state: "idle",
@@ -161,7 +162,8 @@ export async function storeActivity(
 ): Promise<boolean> {
   const change = { active: flag(activity), retry: activity?.retry ?? null };
   if (session.active === change.active && session.retry === change.retry) return false;
-  await write(store, (trx) => updateSessions(trx, [session.id], change));
+  const owesNotice = activity && session.parentId === null ? { owesNotice: flag(true) } : {};
+  await write(store, (trx) => updateSessions(trx, [session.id], { ...change, ...owesNotice }));
   return true;
 }
 

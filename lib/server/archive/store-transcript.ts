@@ -17,6 +17,7 @@ export interface PackedMessage {
   entries: LedgerRow[];
   finished: boolean;
   failed: boolean;
+  stopped: boolean;
   isPrompt: boolean;
   model: string | undefined;
 }
@@ -40,6 +41,7 @@ export function packMessage(session: SessionRow, dialect: Dialect, message: Remo
     entries: ledgerEntries(session, { id: message.id, createdAt }, content),
     finished: content.finished,
     failed: content.error !== undefined,
+    stopped: content.stopped === true,
     isPrompt: content.role === "user",
     model: content.agent === "compaction" ? undefined : content.model,
   };

@@ -6,22 +6,18 @@ import { selectUsers } from "../accounts/users";
 import { remoteOf } from "../archive/store-requests";
 import { isAmong, isPast, toPage } from "../db/helpers";
 import type { AuditRow, Db } from "../db/schema";
-import { quarterMs } from "../ledger/rollups";
 import type { Context } from "../runtime";
-import { createCalendar } from "../stats/calendar";
+import { isOnDays } from "../stats/calendar";
 
 function selectRows(
   db: Db,
-  { action, person, server, from, to, tz, cursor, limit }: AuditQuery,
+  { action, person, server, cursor, limit, ...days }: AuditQuery,
 ): Promise<AuditRow[]> {
-  const { startOf, endOf } = createCalendar(tz);
-  let rows = db
+  return db
     .selectFrom("audit")
     .selectAll()
-    .where((eb) => eb.and({ action, actorId: person, serverId: server }));
-  if (from) rows = rows.where("at", ">=", startOf(from) * quarterMs);
-  if (to) rows = rows.where("at", "<", endOf(to) * quarterMs);
-  return rows
+    .where((eb) => eb.and({ action, actorId: person, serverId: server }))
+    .where(isOnDays("at", days))
     .where(isPast(cursor, ["at", "id"], "desc"))
     .orderBy("at", "desc")
     .orderBy("id", "desc")
@@ -35,6 +31,11 @@ async function describeRequests(db: Db, ids: string[]) {
   return new Map(
     requests.map((row) => [row.id, { request: remoteOf(row).content.summary, outcome: row.status }]),
   );
+}
+
+async function describeGrants(db: Db, ids: string[]) {
+  const grants = await db.selectFrom("grants").select(["id", "pattern"]).where(isAmong("id", ids)).execute();
+  return new Map(grants.map(({ id, pattern }) => [id, { request: pattern }]));
 }
 
 export async function listAudit(context: Context, query: AuditQuery): Promise<Page<AuditEntry>> {
@@ -51,16 +52,22 @@ export async function listAudit(context: Context, query: AuditQuery): Promise<Pa
     context.db,
     rows.flatMap(({ detail }) => detail.requestId ?? []),
   );
+  const grants = await describeGrants(
+    context.db,
+    rows.flatMap(({ detail }) => detail.grantId ?? []),
+  );
 
-  const items = rows.map(({ serverId, detail: { requestId = "", ...detail }, ...entry }): AuditEntry => {
-    const server = servers.get(serverId ?? "");
-    if (!server) return { ...entry, server: null, detail };
-    if (!isKnown(server)) return { ...entry, server: "A personal server", detail: {} };
-    return {
-      ...entry,
-      server: server.name,
-      detail: { ...detail, ...(server.access.see && requests.get(requestId)) },
-    };
-  });
+  const items = rows.map(
+    ({ serverId, detail: { requestId = "", grantId = "", ...detail }, ...entry }): AuditEntry => {
+      const server = servers.get(serverId ?? "");
+      if (!server) return { ...entry, server: null, detail };
+      if (!isKnown(server)) return { ...entry, server: "A personal server", detail: {} };
+      return {
+        ...entry,
+        server: server.name,
+        detail: { ...detail, ...(server.access.see && (requests.get(requestId) ?? grants.get(grantId))) },
+      };
+    },
+  );
   return { items, nextCursor: page.nextCursor };
 }

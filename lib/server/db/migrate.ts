@@ -2,9 +2,15 @@ import { Migrator } from "kysely";
 import { createArchive } from "./migrations/001-archive";
 import { createAccounts } from "./migrations/002-accounts";
 import { createPeople } from "./migrations/003-people";
+import { createApprovals } from "./migrations/004-approvals";
 import type { Db, Engine } from "./schema";
 
-const steps = { "001-archive": createArchive, "002-accounts": createAccounts, "003-people": createPeople };
+const steps = {
+  "001-archive": createArchive,
+  "002-accounts": createAccounts,
+  "003-people": createPeople,
+  "004-approvals": createApprovals,
+};
 
 export async function migrate(db: Db, engine: Engine): Promise<void> {
   const migrations = Object.fromEntries(

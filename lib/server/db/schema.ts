@@ -1,7 +1,8 @@
 import type { Kysely } from "kysely";
 import type { Token } from "@/lib/contracts/accounts";
 import type { AuditAction } from "@/lib/contracts/audit-actions";
-import type { RequestStatus } from "@/lib/contracts/requests";
+import type { ReachKind } from "@/lib/contracts/grants";
+import type { EndCause, RequestStatus } from "@/lib/contracts/request-endings";
 import type { Role } from "@/lib/contracts/roles";
 import type { ServerState } from "@/lib/contracts/servers";
 import type { SessionState } from "@/lib/contracts/session-states";
@@ -63,6 +64,8 @@ export interface SessionRow {
   failed: Flag;
   /** Its transcript ends in the middle of a turn, where a request may be waiting. */
   unfinished: Flag;
+  /** A root session has been at work since people were last told that it ended. */
+  owesNotice: Flag;
   goneAt: number | null;
   cost: number;
   /** JSON: the server's own total, where it can hold more than the messages do. */
@@ -126,13 +129,70 @@ export interface RequestRow {
   opencodeId: string;
   /** JSON of the adapter's `RemoteRequest`. */
   remote: string;
+  action: string;
+  /** What it has in common with its repeats, as a rule would spell it. */
+  pattern: string | null;
+  flagged: Flag;
+  /** People have been told that it waits. */
+  noticed: Flag;
   status: RequestStatus;
+  /** Nothing that its server shows can change how it ended. */
+  final: Flag;
+  cause: EndCause | null;
   askedAt: number;
-  /** JSON of the `Decision`. */
+  endedAt: number | null;
+  /** JSON of the `Decision`: ours or, without `decidedById`, what we learned of one made elsewhere. */
   decision: string | null;
+  decidedAt: number | null;
   decidedById: string | null;
   decidedByName: string | null;
-  endedAt: number | null;
+  byGrant: Flag;
+}
+
+export interface GrantRow {
+  id: string;
+  serverId: string;
+  checkout: string;
+  /** Null for the whole checkout. */
+  rootId: string | null;
+  action: string;
+  reach: ReachKind;
+  /** JSON of the `Steps`; for an exact grant, of the request's fingerprint alone. */
+  steps: string;
+  /** The same for people to read. */
+  pattern: string;
+  authorId: string;
+  authorName: string;
+  createdAt: number;
+  expiresAt: number;
+  uses: number;
+  lastUsedAt: number | null;
+  ending: "revoked" | "lapsed" | null;
+  revokedBy: string | null;
+}
+
+/** A person's device, or a webhook. */
+export interface ChannelRow {
+  id: string;
+  ownerId: string;
+  kind: "push" | "json" | "slack";
+  name: string;
+  /** The address and its keys, as encrypted JSON. */
+  sealedTarget: string;
+  /** JSON of a webhook's own choice. A device follows its owner's. */
+  choice: string | null;
+  createdAt: number;
+  lastDeliveredAt: number | null;
+  problem: string | null;
+}
+
+export interface DeliveryRow {
+  id: string;
+  channelId: string;
+  attempts: number;
+  dueAt: number;
+  /** JSON of the `Notice`. */
+  notice: string;
 }
 
 export interface AuditRow {
@@ -192,6 +252,10 @@ export interface Tables {
   usageRollups: RollupRow;
   toolRollups: RollupRow;
   requests: RequestRow;
+  grants: GrantRow;
+  noticeChoices: { userId: string; choice: string };
+  channels: ChannelRow;
+  deliveries: DeliveryRow;
   audit: AuditRow;
 }
 

@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { type Endpoint, endpoints } from "@/lib/contracts/endpoints";
+import type { Endpoint } from "@/lib/contracts/endpoint";
+import { endpoints } from "@/lib/contracts/endpoints";
 import { errorStatus } from "@/lib/contracts/errors";
 import manifest from "@/package.json" with { type: "json" };
 

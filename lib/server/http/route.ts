@@ -1,5 +1,5 @@
 import type { z } from "zod";
-import type { Endpoint } from "@/lib/contracts/endpoints";
+import type { Endpoint } from "@/lib/contracts/endpoint";
 import { AppError, errorStatus, isAppError } from "@/lib/contracts/errors";
 import { requireScope } from "../access/require-scope";
 import { identify } from "../accounts/identify";

@@ -1,10 +1,12 @@
 import { AppError } from "@/lib/contracts/errors";
+import type { Offers } from "@/lib/contracts/grants";
 import type { Decision, InboxRequest, RequestContent } from "@/lib/contracts/requests";
 import { notFound, requireAccess } from "../access/server-access";
 import { findRequest, remoteOf } from "../archive/store-requests";
 import type { RequestRow } from "../db/schema";
+import { describeOffers } from "../grants/offer-grants";
 import type { Context } from "../runtime";
-import { noLongerPending } from "../sync/carry-out";
+import { noLongerPending } from "../sync/decide";
 import { getRequest } from "./read-requests";
 
 async function requireOpenRequest(context: Context, id: string): Promise<RequestRow> {
@@ -17,7 +19,7 @@ async function requireOpenRequest(context: Context, id: string): Promise<Request
 
 function findMisfit({ kind, questions = [] }: RequestContent, decision: Decision): string | undefined {
   if (kind === "unreadable") return "This request cannot be read, so its session can only be stopped.";
-  if (decision.decision === "once" && kind === "question")
+  if (kind === "question" && (decision.decision === "once" || decision.decision === "always"))
     return "A question needs an answer, or a rejection.";
   if (decision.decision !== "answer") return undefined;
   if (kind !== "question") return "A permission request is allowed or rejected, not answered.";
@@ -37,6 +39,10 @@ export async function decideRequest(context: Context, id: string, decision: Deci
     decision,
   });
   return getRequest(context, id);
+}
+
+export async function listOffersFor(context: Context, id: string): Promise<Offers> {
+  return describeOffers(context.db, await requireOpenRequest(context, id));
 }
 
 export async function stopAsker(context: Context, id: string): Promise<void> {

@@ -1,64 +1,49 @@
-import type { PageQuery } from "@/lib/contracts/paging";
-import type { InboxRequest } from "@/lib/contracts/requests";
+import type { InboxQuery, InboxRequest, RequestFilter } from "@/lib/contracts/requests";
 import { type AccessibleServer, notFound, visibleServers } from "../access/server-access";
-import { findRequest, remoteOf } from "../archive/store-requests";
+import { findRequest } from "../archive/store-requests";
 import { isAmong, isPast, toPage } from "../db/helpers";
-import type { RequestRow } from "../db/schema";
-import { createProjectNamer } from "../projects/list-projects";
+import type { Db } from "../db/schema";
 import type { Context } from "../runtime";
-import { readTrees, selectSessions } from "../sessions/read-sessions";
-import { isInContact } from "../sync/server-status";
+import { presentRequests } from "./present-requests";
 
-/** Leaves out requests of servers that are not in `servers`. */
-async function presentRequests(context: Context, servers: Map<string, AccessibleServer>, rows: RequestRow[]) {
-  const { db } = context;
-  const nameOf = await createProjectNamer(context);
-  const sessions = await selectSessions(db)
+export function selectRequests(
+  db: Db,
+  servers: AccessibleServer[],
+  { server, project, action, session }: RequestFilter,
+) {
+  const sessions = db
+    .selectFrom("sessions")
+    .select("id")
+    .where((eb) => eb.and({ projectId: project, rootId: session }));
+  return db
+    .selectFrom("requests")
     .where(
       isAmong(
-        "id",
-        rows.map((row) => row.sessionId),
+        "serverId",
+        servers.map(({ id }) => id),
       ),
     )
-    .execute();
-  const sessionsById = new Map(sessions.map((session) => [session.id, session]));
-  const { pathTo } = await readTrees(
-    db,
-    sessions.map((session) => session.rootId),
-  );
-
-  return rows.flatMap((row): InboxRequest[] => {
-    const session = sessionsById.get(row.sessionId);
-    const server = servers.get(row.serverId);
-    if (!session || !server) return [];
-    const { id, opencodeId, status, askedAt, sessionId } = row;
-    const request = {
-      id,
-      opencodeId,
-      status,
-      askedAt,
-      sessionId,
-      ...remoteOf(row).content,
-      sessionPath: pathTo(sessionId),
-      agent: session.agent,
-      projectName: nameOf(session.projectId),
-      directory: session.directory,
-      serverName: server.name,
-      stale: !isInContact(server.state),
-      canAct: server.access.act,
-      decidedBy: row.decidedByName,
-    };
-    return [request];
-  });
+    .where((eb) => eb.and({ serverId: server, action }))
+    .$if(Boolean(project ?? session), (requests) => requests.where("sessionId", "in", sessions));
 }
 
-export async function listInbox(context: Context, { limit, cursor }: PageQuery) {
+const selectOpen = (...args: Parameters<typeof selectRequests>) =>
+  selectRequests(...args).where("endedAt", "is", null);
+
+const count = (requests: ReturnType<typeof selectOpen>) =>
+  requests.select((eb) => eb.fn.countAll<number>().as("total")).executeTakeFirstOrThrow();
+
+export async function countInbox(context: Context): Promise<{ total: number }> {
+  return count(selectOpen(context.db, [...(await visibleServers(context)).values()], {}));
+}
+
+export async function listInbox(context: Context, { limit, cursor, only, ...filter }: InboxQuery) {
   const servers = await visibleServers(context);
-  const open = context.db
-    .selectFrom("requests")
-    .where("endedAt", "is", null)
-    .where(isAmong("serverId", [...servers.keys()]));
-  const { total } = await open.select((eb) => eb.fn.countAll<number>().as("total")).executeTakeFirstOrThrow();
+  const wanted = [...servers.values()].filter(({ access }) => only !== "mine" || access.act);
+  const open = selectOpen(context.db, wanted, filter).$if(only === "flagged", (requests) =>
+    requests.where("flagged", "=", 1),
+  );
+  const { total } = await count(open);
   const rows = await open
     .selectAll()
     .where(isPast(cursor, ["askedAt", "id"], "asc"))

@@ -1,5 +1,6 @@
 import { heartbeatMs, type LiveEvent, type StreamEvent } from "@/lib/contracts/live";
 import { type AccessibleServer, isKnown, listAllServers } from "../access/server-access";
+import { personWants } from "../notices/choices";
 import type { Context } from "../runtime";
 
 // A tab that falls this far behind is dropped; it reconnects and refetches.
@@ -22,6 +23,7 @@ export function openStream(
   let servers = new Map<string, AccessibleServer>();
   // The role, and each server seen. Losing any of them makes a tab drop what it holds.
   let rights: string[] = [];
+  let { actor } = context;
   let queue = Promise.resolve();
   let release = () => {};
   let open = true;
@@ -44,11 +46,12 @@ export function openStream(
     }
 
     async function refreshAccess(): Promise<void> {
-      const actor = await identify();
-      if (!actor) {
+      const current = await identify();
+      if (!current) {
         close();
         return;
       }
+      actor = current;
       const before = rights;
       const all = await listAllServers({ ...context, actor });
       servers = new Map(all.map((server) => [server.id, server]));
@@ -57,6 +60,10 @@ export function openStream(
     }
 
     async function deliver(event: LiveEvent): Promise<void> {
+      if (event.type === "notice") {
+        const server = servers.get(event.serverId);
+        if (!server || !(await personWants(context.db, actor, server, event.notice))) return;
+      }
       if (event.type === "servers" || event.type === "access") await refreshAccess();
       if (event.type === "access" || event.type === "usage" || mayHear(event)) send(event);
     }

@@ -1,3 +1,4 @@
+import { createHmac, randomBytes } from "node:crypto";
 import { placeholder } from "@/lib/contracts/mask";
 import { findSecrets, type Span } from "./find-secrets";
 
@@ -7,6 +8,8 @@ export interface Masker {
   partialText(text: string): string;
   /** Masks every string of a parsed JSON value, in place. */
   json<Value>(value: Value): Value;
+  /** Tells whether two texts were the same before masking, and gives away no secret in them. */
+  fingerprint(text: string): string;
   setPasswords(passwords: string[]): void;
 }
 
@@ -65,7 +68,7 @@ function collectSlots(holder: Holder, slots: Slot[], freeForm: boolean): void {
   }
 }
 
-export function createMasker(initialPasswords: string[] = []): Masker {
+export function createMasker(initialPasswords: string[] = [], key: Buffer = randomBytes(32)): Masker {
   let passwords: string[] = [];
   let knownSecrets: RegExp | undefined;
 
@@ -112,6 +115,7 @@ export function createMasker(initialPasswords: string[] = []): Masker {
   setPasswords(initialPasswords);
   return {
     setPasswords,
+    fingerprint: (text) => createHmac("sha256", key).update(text).digest("base64url"),
     text: maskText,
     partialText: (text) => maskText(text.slice(0, settledLength(text))),
     json(value) {

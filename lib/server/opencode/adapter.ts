@@ -1,6 +1,9 @@
+import type { SavedApproval } from "@/lib/contracts/grants";
 import type { TextEdit } from "@/lib/contracts/live";
-import type { Decision, RequestContent } from "@/lib/contracts/requests";
+import type { Decision, Reply, RequestContent } from "@/lib/contracts/requests";
+import type { Rule } from "@/lib/contracts/rules";
 import type { Tokens } from "@/lib/contracts/usage";
+import type { Assessment } from "../assessment/assess-call";
 
 // The one model of opencode that the rest of Wheelhouse knows. Every id here is opencode's own,
 // and every value is plain JSON.
@@ -56,11 +59,43 @@ export interface ToolCallAddress {
   callId: string;
 }
 
-export interface RemoteRequest {
+export interface RequestAddress {
   id: string;
   session: SessionAddress;
   call: ToolCallAddress | null;
+}
+
+export interface ListedRequest extends RequestAddress {
+  kind: RequestContent["kind"];
+}
+
+/** As its server reports it. */
+export interface RawRequest extends RequestAddress {
   content: RequestContent;
+  /** What opencode matched its rules against. */
+  resources: string[];
+}
+
+/** What grants are matched against. It is worked out before masking, and holds no secret. */
+export interface Claim extends Omit<Assessment, "risks"> {
+  checkout: string;
+  fingerprint: string;
+}
+
+/** With all that a person needs to decide, and masked. */
+export interface RemoteRequest extends RequestAddress {
+  content: RequestContent;
+  agent: string | null;
+  /** When its tool call began, by the server's clock. */
+  startedAt: number | null;
+  /** Null if no grant may answer it. */
+  claim: Claim | null;
+}
+
+export interface Surroundings {
+  checkout: string;
+  rulesByAgent: Record<string, Rule[]>;
+  sessionRules: Rule[];
 }
 
 export interface Activity {
@@ -76,19 +111,20 @@ export type RemoteEvent =
   | { type: "session-deleted"; sessionId: string }
   | { type: "activity"; sessionId: string; activity: Activity | null }
   | { type: "request-asked"; request: RemoteRequest }
-  | { type: "request-answered"; requestId: string; rejected: boolean }
+  | { type: "request-answered"; requestId: string; decision: Decision["decision"] }
   | { type: "requests-in-doubt" }
   | ({ type: "text"; sessionId: string } & TextEdit);
 
 /** What a version's own adapter emits: text arrives raw, and `withMasking` turns it into `text` edits. */
 export type RawEvent =
-  | Exclude<RemoteEvent, { type: "text" }>
+  | Exclude<RemoteEvent, { type: "text" | "request-asked" }>
+  | { type: "request-asked"; request: RawRequest }
   | ({ sessionId: string; messageId: string; partId: string } & (
       | { type: "text-started" | "text-ended" }
       | { type: "text-delta"; delta: string }
     ));
 
-export interface Adapter<Event = RemoteEvent> {
+interface Routes<Event> {
   readonly dialect: Dialect;
   readonly version: string;
   /** Calls back in order, from `connected` on, and rejects when the stream ends or falls silent. */
@@ -100,10 +136,23 @@ export interface Adapter<Event = RemoteEvent> {
   getMessage(sessionId: string, messageId: string): Promise<RemoteMessage>;
   /** The sessions at work in these directories (and perhaps elsewhere), by id. */
   listActivity(directories: string[]): Promise<Record<string, Activity>>;
-  /** What the server lists for a session at work. It may list dead requests: see `isStillWaiting`. */
-  listRequests(session: SessionAddress): Promise<RemoteRequest[]>;
-  reply(request: RemoteRequest, decision: Decision): Promise<void>;
+  reply(request: RequestAddress & { content: RequestContent }, reply: Reply): Promise<void>;
   /** Clears away a dead request. On 1.x that rejects the session's other requests too, so it must be idle. */
   discard(request: RemoteRequest): Promise<void>;
   stop(sessionId: string): Promise<void>;
+  /** Those that the server itself keeps. 1.x has no way to list them. */
+  listSavedApprovals(): Promise<SavedApproval[]>;
+  revokeSavedApproval(id: string): Promise<void>;
+}
+
+/** What each version implements. */
+export interface RawAdapter extends Routes<RawEvent> {
+  listRequests(session: SessionAddress): Promise<RawRequest[]>;
+  readSurroundings(session: SessionAddress): Promise<Surroundings>;
+}
+
+export interface Adapter extends Routes<RemoteEvent> {
+  /** What the server lists for a session at work. It may list dead requests: see `readFate`. */
+  listRequests(session: SessionAddress): Promise<ListedRequest[]>;
+  readRequest(listed: RequestAddress): Promise<RemoteRequest | undefined>;
 }

@@ -12,7 +12,7 @@ import { createMasker } from "../masking/masker";
 import type { Adapter } from "./adapter";
 import { connectOpencode, detectOpencode } from "./connect";
 import { readMessage } from "./messages";
-import { isStillWaiting } from "./waiting";
+import { readFate } from "./waiting";
 
 describe.each([1, 2])("the adapter for a real opencode %i", (dialect) => {
   const scratch = suiteScratch();
@@ -141,13 +141,15 @@ describe.each([1, 2])("the adapter for a real opencode %i", (dialect) => {
       summary: command,
       input: { command },
     });
-    expect(await adapter.listRequests({ id, directory })).toEqual([request]);
-    expect(await isStillWaiting(adapter, request)).toBe(true);
+    const listed = await adapter.listRequests({ id, directory });
+    expect(await Promise.all(listed.map(adapter.readRequest))).toEqual([request]);
+    expect(await readFate(adapter, request)).toBe("waiting");
 
     await adapter.reply(request, { decision: "once" });
     await turnEnd(id);
     expect(existsSync(join(directory, "two"))).toBe(true);
-    expect(events).toContainEqual({ type: "request-answered", requestId: request.id, rejected: false });
+    expect(events).toContainEqual({ type: "request-answered", requestId: request.id, decision: "once" });
+    expect(await readFate(adapter, request)).toBe("allowed");
     await expect(adapter.reply(request, { decision: "once" })).rejects.toMatchObject({ code: "not_found" });
   });
 
@@ -180,17 +182,21 @@ describe.each([1, 2])("the adapter for a real opencode %i", (dialect) => {
       { text: "Which?", multiple: false, freeText: true },
       { multiple: true },
     ]);
-    expect(await isStillWaiting(adapter, request)).toBe(true);
+    expect(await readFate(adapter, request)).toBe("waiting");
     await adapter.reply(request, { decision: "answer", answers: [["Mauve"], ["Red", "Blue [masked]"]] });
     await turnEnd(id);
     expect(agents.model.heard(prompt)).toMatch(new RegExp(`Mauve.*Red, Blue ${fakeSecrets.npm}`));
   });
 
-  test.each(["abort", "remove"])("knows that a request no longer waits after %s", async (ending) => {
+  test.each([
+    ["abort", "aborted"],
+    ["remove", "deleted"],
+  ])("knows that after %s a request is %s", async (ending, fate) => {
     const { id } = await agents.run([{ tools: [bash("touch never")] }]);
     const request = await askedIn(id);
     await agents[ending](id);
-    expect(await isStillWaiting(adapter, request)).toBe(false);
+    expect(await readFate(adapter, request)).not.toBe("waiting");
+    await expect.poll(() => readFate(adapter, request)).toBe(fate);
   });
 
   test("streams text, masked even when a secret is split across pieces", async () => {

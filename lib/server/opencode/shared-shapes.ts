@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { NotePart } from "@/lib/contracts/transcript";
+import type { NotePart, ToolPart } from "@/lib/contracts/transcript";
 import type { Tokens } from "@/lib/contracts/usage";
 
 // What the two versions have in common.
@@ -23,6 +23,13 @@ const toolAliases = new Map([
 /** 2.x renamed two tools; one name each keeps a team's figures together. */
 export function toolName(name: string): string {
   return toolAliases.get(name) ?? name;
+}
+
+/** Neither version has a field that tells these apart, only the error's words. */
+export function readInterruption(error = ""): ToolPart["cutShort"] {
+  if (/^The user (rejected|declined|dismissed)/.test(error)) return "rejected";
+  if (/^Tool execution (aborted|interrupted)/.test(error)) return "aborted";
+  return error.endsWith("the location shut down") ? "restarted" : undefined;
 }
 
 export function note(id: string, kind: NotePart["kind"], title: string, text = ""): NotePart {

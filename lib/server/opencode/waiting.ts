@@ -1,6 +1,7 @@
 import { isAppError } from "@/lib/contracts/errors";
+import type { EndCause } from "@/lib/contracts/request-endings";
 import type { ToolPart } from "@/lib/contracts/transcript";
-import type { Adapter, RemoteRequest } from "./adapter";
+import type { Adapter, RequestAddress } from "./adapter";
 import { readMessage } from "./messages";
 
 type MessageReader = Pick<Adapter, "dialect" | "getMessage">;
@@ -8,7 +9,7 @@ type MessageReader = Pick<Adapter, "dialect" | "getMessage">;
 /** The tool call behind a request as it stands now, or undefined if the server no longer has it. */
 export async function readToolCall(
   adapter: MessageReader,
-  { session, call }: Pick<RemoteRequest, "session" | "call">,
+  { session, call }: RequestAddress,
 ): Promise<ToolPart | undefined> {
   if (!call) return undefined;
   try {
@@ -25,22 +26,38 @@ export function isUnderWay(call: ToolPart | undefined): boolean {
   return call?.status === "running" || call?.status === "preparing";
 }
 
+/** What the server shows of a request's fate. `unclear` may clear up once its tool call has ended. */
+export type Fate = "waiting" | "allowed" | "rejected" | EndCause | "unclear" | "unknown";
+
 /**
- * Whether answering would reach a tool call that still waits. Being listed is not enough: 1.x keeps a request
- * after an abort or a delete, and approving it then still runs the command.
+ * Only a request that is `waiting` may be answered. Being listed is not enough: 1.x keeps a request after an
+ * abort or a delete, and approving it then still runs the command.
  */
-export async function isStillWaiting(adapter: Adapter, request: RemoteRequest): Promise<boolean> {
-  const { session, call } = request;
-  const activity = await adapter.listActivity([session.directory]);
-  if (!activity[session.id]) return false;
+export async function readFate(adapter: Adapter, request: RequestAddress): Promise<Fate> {
+  const { session } = request;
+  const atWork = Boolean((await adapter.listActivity([session.directory]))[session.id]);
   const listed = (await adapter.listRequests(session)).some(
-    (other) => other.id === request.id || (other.content.kind === "unreadable" && couldBe(other, request)),
+    (other) => other.id === request.id || (other.kind === "unreadable" && couldBe(other, request)),
   );
-  return listed && (!call || isUnderWay(await readToolCall(adapter, request)));
+  const call = await readToolCall(adapter, request);
+  if (call && !isUnderWay(call))
+    return call.status === "completed" ? "allowed" : (call.cutShort ?? "unknown");
+  if (!call && (await isDeleted(adapter, session.id))) return "deleted";
+  if (listed) return atWork && (call || !request.call) ? "waiting" : "aborted";
+  if (!call) return "unknown";
+  // Only the end of the process leaves a call under way in an idle session.
+  return atWork ? "unclear" : "restarted";
+}
+
+function isDeleted(adapter: Adapter, sessionId: string): Promise<boolean> {
+  return adapter.getSession(sessionId).then(
+    () => false,
+    (error) => isAppError(error, "not_found") || Promise.reject(error),
+  );
 }
 
 /** Whether an unreadable request may be one that we know from its event. */
-export function couldBe(unreadable: RemoteRequest, known: RemoteRequest): boolean {
+export function couldBe(unreadable: RequestAddress, known: RequestAddress): boolean {
   if (unreadable.session.id !== known.session.id) return false;
   return (
     !known.call ||

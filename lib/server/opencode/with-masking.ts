@@ -1,5 +1,6 @@
 import type { Masker } from "../masking/masker";
-import type { Adapter, RawEvent, RemoteEvent, RemoteRequest, RemoteSession } from "./adapter";
+import type { Adapter, RawAdapter, RawEvent, RemoteEvent, RemoteSession, RequestAddress } from "./adapter";
+import { completeRequest } from "./complete-request";
 
 interface Draft {
   address: { sessionId: string; messageId: string; partId: string };
@@ -58,24 +59,36 @@ function createTextMasking(masker: Masker, emit: (event: RemoteEvent) => void) {
 }
 
 /** The one place where secrets are masked: nothing leaves an adapter without passing through here. */
-export function withMasking(raw: Adapter<RawEvent>, masker: Masker): Adapter {
+export function withMasking(raw: RawAdapter, masker: Masker): Adapter {
   const maskSession = (session: RemoteSession) => ({ ...session, title: masker.text(session.title) });
-  const maskRequest = (request: RemoteRequest) => ({ ...request, content: masker.json(request.content) });
+  const findRequest = async ({ id, session }: RequestAddress) =>
+    (await raw.listRequests(session)).find((request) => request.id === id);
 
   return {
     ...raw,
-    follow(onEvent) {
+    async follow(onEvent) {
       const text = createTextMasking(masker, onEvent);
-      return raw
-        .follow((event) => {
-          if ("partId" in event) return text.handle(event);
-          if (event.type === "request-asked")
-            return onEvent({ ...event, request: maskRequest(event.request) });
-          if (event.type !== "activity") return onEvent(event);
-          if (!event.activity) text.forget(event.sessionId);
-          onEvent({ ...event, activity: masker.json(event.activity) });
-        })
-        .finally(() => text.forget());
+      async function deliver(event: RawEvent): Promise<void> {
+        if ("partId" in event) return text.handle(event);
+        if (event.type === "request-asked")
+          return onEvent({ ...event, request: await completeRequest(raw, masker, event.request) });
+        if (event.type !== "activity") return onEvent(event);
+        if (!event.activity) text.forget(event.sessionId);
+        onEvent({ ...event, activity: masker.json(event.activity) });
+      }
+
+      // Later events wait while a request is completed, so that its answer never precedes it.
+      let delivered = Promise.resolve();
+      try {
+        return await raw.follow((event) => {
+          delivered = delivered
+            .then(() => deliver(event))
+            .catch(() => onEvent({ type: "requests-in-doubt" }));
+        });
+      } finally {
+        await delivered;
+        text.forget();
+      }
     },
     async listSessions(since) {
       const { sessions, unreadableIds } = await raw.listSessions(since);
@@ -84,8 +97,7 @@ export function withMasking(raw: Adapter<RawEvent>, masker: Masker): Adapter {
     async reply(request, decision) {
       if (decision.decision !== "answer") return raw.reply(request, decision);
       // A chosen option may have been shown masked, and the agent must get the one that it offered.
-      const offered = (await raw.listRequests(request.session)).find(({ id }) => id === request.id)?.content
-        .questions;
+      const offered = (await findRequest(request))?.content.questions;
       const unmask = (answer: string, question: number) => {
         const place =
           request.content.questions?.[question]?.options.findIndex(({ value }) => value === answer) ?? -1;
@@ -103,6 +115,17 @@ export function withMasking(raw: Adapter<RawEvent>, masker: Masker): Adapter {
     },
     getMessage: async (sessionId, messageId) => masker.json(await raw.getMessage(sessionId, messageId)),
     listActivity: async (directories) => masker.json(await raw.listActivity(directories)),
-    listRequests: async (session) => (await raw.listRequests(session)).map(maskRequest),
+    listRequests: async (session) =>
+      (await raw.listRequests(session)).map(({ id, call, content }) => ({
+        id,
+        session,
+        call,
+        kind: content.kind,
+      })),
+    async readRequest(listed) {
+      const request = await findRequest(listed);
+      return request && completeRequest(raw, masker, request);
+    },
+    listSavedApprovals: async () => masker.json(await raw.listSavedApprovals()),
   };
 }

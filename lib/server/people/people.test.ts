@@ -2,6 +2,7 @@ import { beforeEach, expect, test, vi } from "vitest";
 import { auditQuerySchema } from "@/lib/contracts/audit";
 import { dayMs } from "@/lib/contracts/days";
 import type { Actor } from "@/lib/contracts/roles";
+import { enrol, password, tokenIn } from "@/lib/testing/enrol";
 import { addIdleServer, archive, call, remoteSession } from "@/lib/testing/made-up-sessions";
 import { onEachEngine, openApp, suiteScratch, type TestApp } from "@/lib/testing/runtime";
 import { identify } from "../accounts/identify";
@@ -22,8 +23,6 @@ import { shareServer } from "../servers/share-server";
 import { invite, withdrawInvite } from "./invites";
 import { editPerson, signOutEverywhere } from "./people";
 
-const password = "long enough password";
-const tokenIn = (url) => new URL(url).searchParams.get("token");
 const bearer = ({ secret }) => new Headers({ authorization: `Bearer ${secret}` });
 const refused = (promise, code) => expect(promise).rejects.toMatchObject({ code });
 
@@ -33,15 +32,6 @@ onEachEngine("people and access", (engine) => {
   let boss: { actor: Actor };
   const audit = async (query = {}) => (await listAudit(boss, auditQuerySchema.parse(query))).items;
 
-  /** Someone invited and signed in, as their own context. */
-  async function enrol(role, name = role) {
-    const email = `${role}@example.com`;
-    const { url } = await invite(app, { email, role });
-    await join(app, { token: tokenIn(url), name, password });
-    const headers = new Headers({ cookie: (await signIn(app, { email, password }))[0].split(";")[0] });
-    return { ...app.as(await identify(app, headers)), email, headers };
-  }
-
   async function later(ms, action) {
     vi.setSystemTime(Date.now() + ms);
     await action().finally(() => vi.useRealTimers());
@@ -50,7 +40,7 @@ onEachEngine("people and access", (engine) => {
   beforeEach(async () => {
     await app?.close();
     app = await openApp(scratch, engine);
-    boss = await enrol("admin");
+    boss = await enrol(app, "admin");
   });
 
   test("an invitation works once, for its own address and role, and not when late, replaced or withdrawn", async () => {
@@ -77,7 +67,7 @@ onEachEngine("people and access", (engine) => {
     await refused(editPerson(boss, boss.actor.id, { active: false }), "conflict");
     expect(await audit({ action: "person.edit" })).toEqual([]);
 
-    const second = await enrol("member");
+    const second = await enrol(app, "member");
     await refused(editPerson(second, second.actor.id, { role: "admin" }), "forbidden");
     await editPerson(boss, second.actor.id, { role: "admin" });
     const results = await Promise.allSettled(
@@ -88,13 +78,13 @@ onEachEngine("people and access", (engine) => {
 
   test("an admin who steps down cannot come back through their own invitation", async () => {
     const { url } = await invite(boss, { email: "again@example.com", role: "admin" });
-    await editPerson(boss, (await enrol("member")).actor.id, { role: "admin" });
+    await editPerson(boss, (await enrol(app, "member")).actor.id, { role: "admin" });
     await editPerson(boss, boss.actor.id, { role: "viewer" });
     await refused(join(app, { token: tokenIn(url), name: "Again", password }), "forbidden");
   });
 
   test("deactivating, and signing out everywhere, end sign-ins and tokens", async () => {
-    const member = await enrol("member");
+    const member = await enrol(app, "member");
     const token = await createToken(member, { name: "Script", access: "full", days: 1 });
     await refused(signOutEverywhere(member, boss.actor.id), "forbidden");
     await signOutEverywhere(boss, member.actor.id);
@@ -110,7 +100,7 @@ onEachEngine("people and access", (engine) => {
   });
 
   test("a token is stored hashed, follows its owner's role, makes no tokens, and ends when expired or revoked", async () => {
-    const member = await enrol("member");
+    const member = await enrol(app, "member");
     const token = await createToken(member, { name: "Script", access: "full", days: 2 });
     const stored = await Promise.all(
       ["tokens", "audit"].map((table) => app.db.selectFrom(table).selectAll().execute()),
@@ -142,7 +132,7 @@ onEachEngine("people and access", (engine) => {
   });
 
   test("an open stream stops carrying a server the moment access is lost, and closes on deactivation", async () => {
-    const [member, serverId] = [await enrol("member"), await addIdleServer(app)];
+    const [member, serverId] = [await enrol(app, "member"), await addIdleServer(app)];
     const stream = openStream(member, {
       watch: "root",
       signal: app.closing,
@@ -179,7 +169,7 @@ onEachEngine("people and access", (engine) => {
   });
 
   test("a personal server's text, name and folders reach an admin only once its owner shares it", async () => {
-    const member = await enrol("member");
+    const member = await enrol(app, "member");
     const [personal, team] = [
       await addIdleServer(app, { kind: "personal", ownerId: member.actor.id, localKey: null }),
       await addIdleServer(app),
@@ -228,7 +218,7 @@ onEachEngine("people and access", (engine) => {
   });
 
   test("a personal server can always be closed: once removed, by a demoted owner, and by deactivating them", async () => {
-    const owner = await enrol("viewer");
+    const owner = await enrol(app, "viewer");
     const id = await addIdleServer(app, { kind: "personal", ownerId: owner.actor.id, localKey: null });
     await archive(app, id, remoteSession("s"));
     await removeServer(owner, id);
@@ -242,7 +232,7 @@ onEachEngine("people and access", (engine) => {
   });
 
   test("the audit log is filtered, exported whole with text as text, and cannot be changed", async () => {
-    const viewer = await enrol("viewer", "=HYPERLINK(1)");
+    const viewer = await enrol(app, "viewer", "=HYPERLINK(1)");
     await refused(signIn(app, { email: viewer.email, password: "wrong" }), "unauthenticated");
     await refused(listAudit(viewer, { limit: 5, tz: "UTC" }), "forbidden");
     const actions = (await audit({ person: viewer.actor.id })).map(({ action }) => action);

@@ -7,6 +7,8 @@ import { listActiveSessions, updateSessions } from "../archive/store-sessions";
 import { recordAudit } from "../audit/record-audit";
 import { type Store, write } from "../db/helpers";
 import type { Db, ServerRow } from "../db/schema";
+import { endLapsedGrants } from "../grants/end-lapsed-grants";
+import { lapseGrants } from "../grants/store-grants";
 import type { Context } from "../runtime";
 import { getServer, requireManagedServer } from "./read-servers";
 import { findTeamServer, saveServer, teamServer } from "./save-server";
@@ -83,6 +85,8 @@ export async function editServer(context: Context, id: string, change: ServerCha
       .set({ name, url, username, sealedPassword })
       .where("id", "=", id)
       .execute();
+    // They were given for another machine.
+    if (url !== server.url) await lapseGrants(trx, { serverId: id });
     await recordAudit(trx, context.actor, {
       action: "server.edit",
       serverId: id,
@@ -98,8 +102,10 @@ export function closeOpenWork(store: Store, serverId: string): Promise<void> {
   return write(store, async (trx) => {
     await trx.updateTable("servers").set({ state: "offline" }).where("id", "=", serverId).execute();
     for (const request of await listOpenRequests(trx, serverId)) {
-      await endRequest(trx, request, request.status === "sending" ? "outcome-unknown" : "no-longer-pending");
+      const status = request.status === "sending" ? "outcome-unknown" : "no-longer-pending";
+      await endRequest(trx, request, { status, cause: "server-removed" });
     }
+    await endLapsedGrants(trx);
     const active = await listActiveSessions(trx, serverId);
     await updateSessions(
       trx,

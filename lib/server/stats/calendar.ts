@@ -1,3 +1,4 @@
+import { sql } from "kysely";
 import { addDays, dayFormatter } from "@/lib/contracts/days";
 import { quarterMs } from "../ledger/rollups";
 
@@ -32,4 +33,14 @@ export function createCalendar(timeZone: string) {
   }
 
   return { startOf, endOf, dayOf };
+}
+
+/** Rows whose time in `column` falls on these days of the zone, both included. */
+export function isOnDays(column: string, { from, to, tz }: { from?: string; to?: string; tz: string }) {
+  const { startOf, endOf } = createCalendar(tz);
+  const [start, end] = [
+    from ? startOf(from) * quarterMs : 0,
+    to ? endOf(to) * quarterMs : Number.MAX_SAFE_INTEGER,
+  ];
+  return sql<boolean>`${sql.ref(column)} >= ${start} and ${sql.ref(column)} < ${end}`;
 }

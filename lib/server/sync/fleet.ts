@@ -1,11 +1,14 @@
 import pLimit from "p-limit";
+import { AppError } from "@/lib/contracts/errors";
+import type { SavedApproval } from "@/lib/contracts/grants";
 import type { Connection } from "@/lib/contracts/servers";
 import type { ServerRow } from "../db/schema";
 import { detectOpencode } from "../opencode/connect";
 import type { Vault } from "../vault";
 import type { Action } from "./carry-out";
+import type { Following } from "./follow-server";
 import type { SyncServices } from "./link";
-import { outOfReach, type Watcher, watchServer } from "./watch-server";
+import { type Watcher, watchServer } from "./watch-server";
 
 /** The only way from the rest of Wheelhouse to an opencode server. */
 export interface Fleet {
@@ -13,6 +16,7 @@ export interface Fleet {
   reload(): Promise<void>;
   probe(connection: Connection): Promise<{ version: string }>;
   act(serverId: string, action: Action): Promise<void>;
+  listSavedApprovals(serverId: string): Promise<SavedApproval[]>;
   stop(): Promise<void>;
 }
 
@@ -30,6 +34,15 @@ export function createFleet(services: SyncServices, vault: Vault, ownSecrets: st
       // Its watcher reports that.
       return [];
     }
+  }
+
+  function reach(serverId: string): Following {
+    const following = watchers.get(serverId)?.watcher.following();
+    if (following) return following;
+    throw new AppError(
+      "unreachable",
+      "The server is out of reach, so nothing was sent; try again once it is back.",
+    );
   }
 
   async function watchOnly(servers: ServerRow[]): Promise<void> {
@@ -63,7 +76,8 @@ export function createFleet(services: SyncServices, vault: Vault, ownSecrets: st
         await watchOnly(servers.filter((server) => server.removedAt === null));
       }),
     probe: async (connection) => ({ version: (await detectOpencode(connection)).version }),
-    act: (serverId, action) => watchers.get(serverId)?.watcher.act(action) ?? Promise.reject(outOfReach()),
+    act: async (serverId, action) => reach(serverId).act(action),
+    listSavedApprovals: async (serverId) => reach(serverId).listSavedApprovals(),
     stop: () => inTurn(() => watchOnly([])),
   };
 }

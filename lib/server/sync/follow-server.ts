@@ -3,15 +3,18 @@ import { setTimeout as sleep } from "node:timers/promises";
 import pLimit from "p-limit";
 import { AppError, isAppError } from "@/lib/contracts/errors";
 import { throttle } from "@/lib/contracts/throttle";
+import { selectUnsettledRequests } from "../archive/store-requests";
 import { listActiveSessions, listUnfinishedSessions } from "../archive/store-sessions";
 import type { Adapter, RemoteEvent } from "../opencode/adapter";
+import { attendToRequests } from "./attend";
 import { type Action, carryOut } from "./carry-out";
 import { handleEvent } from "./handle-event";
 import type { Link, SyncServices } from "./link";
 import { syncTranscript } from "./read-transcript";
-import { recheckRequests, reconcileDirectory } from "./reconcile-requests";
+import { reconcileDirectory } from "./reconcile-requests";
 import { createSessionReconciler } from "./reconcile-sessions";
 import type { ServerStatus } from "./server-status";
+import { settleRequests } from "./settle-requests";
 import { createTranscriptQueue } from "./transcript-queue";
 
 const reconcileEveryMs = 10_000;
@@ -22,6 +25,7 @@ const directoriesOf = (sessions: { directory: string }[]) => sessions.map(({ dir
 
 export interface Following {
   act(action: Action): Promise<void>;
+  listSavedApprovals: Adapter["listSavedApprovals"];
   /** Resolves, once nothing is left running, with the reason why the connection ended. */
   ended: Promise<unknown>;
 }
@@ -52,6 +56,7 @@ export function followServer(
     adapter,
     signal,
     announce: createAnnouncer(services, serverId),
+    readAgain: (opencodeId) => queue.addChanged(opencodeId, {}),
   };
 
   // Whatever concerns requests runs here, one thing at a time. Transcripts stay out, so they never delay it.
@@ -70,6 +75,17 @@ export function followServer(
     });
   }
 
+  /** A session at a time, so that however many wait, a new request gets in between. */
+  async function recheckRequests(): Promise<void> {
+    const sessions = await selectUnsettledRequests(link.db, serverId)
+      .select("sessionId")
+      .distinct()
+      .execute();
+    for (const { sessionId } of sessions)
+      if (!signal.aborted) await inLane(() => settleRequests(link, sessionId));
+    await inLane(() => attendToRequests(link));
+  }
+
   function onEvent(event: RemoteEvent): unknown {
     if ("sessionId" in event) sessions.touch(event.sessionId);
     switch (event.type) {
@@ -82,7 +98,7 @@ export function followServer(
         return queue.addChanged(event.sessionId, { whole: true });
       case "requests-in-doubt":
         eventsMissed = true;
-        return inLane(() => recheckRequests(link));
+        return recheckRequests().catch(fail);
       default:
         return inLane(() => handleEvent(link, event));
     }
@@ -96,7 +112,7 @@ export function followServer(
     // Only these: reading a directory loads it, which can start its MCP servers.
     const atWork = directoriesOf(await listActiveSessions(link.db, serverId));
     const unfinished = missed ? directoriesOf(await listUnfinishedSessions(link.db, serverId)) : [];
-    await inLane(() => recheckRequests(link));
+    await recheckRequests();
     for (const directory of new Set([...atWork, ...changed, ...unfinished])) {
       signal.throwIfAborted();
       await inLane(() => reconcileDirectory(link, directory, missed));
@@ -136,6 +152,7 @@ export function followServer(
 
   return {
     act: (action) => lane(() => carryOut(link, action)),
+    listSavedApprovals: adapter.listSavedApprovals,
     ended: Promise.all([keepReconciling().catch(fail), adapter.follow(onEvent).catch(fail)])
       .then(() => Promise.all([queue.stop(), lane(() => {})]))
       .then(() => signal.reason),

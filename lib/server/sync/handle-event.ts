@@ -1,11 +1,12 @@
 import { AppError } from "@/lib/contracts/errors";
-import { endRequest, findRequest, storeRequest } from "../archive/store-requests";
+import { findRequest, storeRequest } from "../archive/store-requests";
 import { markGone } from "../archive/store-sessions";
-import { write } from "../db/helpers";
 import { messageIdOf, requestIdOf, sessionIdOf } from "../ids";
 import type { RemoteEvent } from "../opencode/adapter";
+import { attendToRequests } from "./attend";
 import { ensureSession, type Link } from "./link";
-import { recheckRequests, setActivity } from "./reconcile-requests";
+import { setActivity } from "./reconcile-requests";
+import { settleAnswered, settleRequests } from "./settle-requests";
 
 /** The events that must be applied in order. Those that only say "read this transcript again" are not. */
 export type OrderedEvent = Extract<
@@ -32,25 +33,23 @@ export async function handleEvent(link: Link, event: OrderedEvent): Promise<void
       const session = await ensureSession(link, event.sessionId);
       if (!session || session.goneAt !== null) return;
       await setActivity(link, session, event.activity);
-      return event.activity ? undefined : recheckRequests(link, session.id);
+      return event.activity ? undefined : settleRequests(link, session.id);
     }
     case "request-asked": {
       const session = await ensureSession(link, event.request.session.id);
       if (!session) throw new AppError("not_found", "A request came from a session that cannot be read.");
-      await storeRequest(link, session, event.request);
-      return link.announce("requests");
+      const stored = await storeRequest(link, session, event.request);
+      return stored && attendToRequests(link, stored);
     }
     case "request-answered": {
       const request = await findRequest(link.db, requestIdOf(serverId, event.requestId));
-      if (request?.status !== "pending") return;
-      await write(link, (trx) => endRequest(trx, request, "answered-elsewhere"));
-      return link.announce("requests");
+      return request?.final === 0 ? settleAnswered(link, request, event.decision) : undefined;
     }
     case "session-deleted": {
       const id = sessionIdOf(serverId, event.sessionId);
       await markGone(link, [id]);
       link.announce("sessions");
-      return recheckRequests(link, id);
+      return settleRequests(link, id);
     }
   }
 }

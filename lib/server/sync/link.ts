@@ -22,6 +22,7 @@ export interface Link extends SyncServices {
   signal: AbortSignal;
   /** Tells open tabs. Bursts are thinned out. */
   announce(topic: "sessions" | "usage" | "requests"): void;
+  readAgain(opencodeId: string): void;
 }
 
 /** Reads a session's record and stores it, after any ancestors that we have not met yet. */

@@ -8,6 +8,7 @@ import {
 } from "../archive/store-transcript";
 import { write } from "../db/helpers";
 import type { SessionRow } from "../db/schema";
+import { noticeEndOfTurn } from "../notices/queue-notice";
 import type { RemoteSession } from "../opencode/adapter";
 import { announceMessages, type Link, refreshSession } from "./link";
 
@@ -67,6 +68,8 @@ async function readAndStore(link: Link, job: TranscriptJob): Promise<void> {
   const changed = await storeTranscript(link, session, { remote, messages, extent: tail ? "tail" : "whole" });
 
   for (const { row, finished } of messages) if (finished) link.streamingText.forget(row.id);
+  if (session.owesNotice && !session.active)
+    await noticeEndOfTurn(link, session.id, messages.findLast(({ model }) => model)?.stopped === true);
   // An undo changes how messages show without changing them or, on its own, the fingerprint.
   announceMessages(link, session);
   if (!changed && session.syncedFingerprint === remote.fingerprint && session.problem === null) return;

@@ -1,58 +1,16 @@
-import type { Decision, RequestStatus } from "@/lib/contracts/requests";
-import {
-  clearDecision,
-  endRequest,
-  findRequest,
-  listOpenRequests,
-  listRequestsOf,
-  remoteOf,
-  storeRequest,
-} from "../archive/store-requests";
-import { findSession, listActiveSessions, storeActivity } from "../archive/store-sessions";
-import { write } from "../db/helpers";
-import type { RequestRow, SessionRow } from "../db/schema";
+import { findRequest, listRequestsOf, remoteOf, storeRequest } from "../archive/store-requests";
+import { listActiveSessions, storeActivity } from "../archive/store-sessions";
+import type { SessionRow } from "../db/schema";
 import { requestIdOf } from "../ids";
 import type { Activity } from "../opencode/adapter";
-import { couldBe, isStillWaiting, readToolCall } from "../opencode/waiting";
+import { couldBe, readFate } from "../opencode/waiting";
+import { attendToRequests } from "./attend";
 import { ensureSession, type Link } from "./link";
-
-export const statusAfter = { once: "allowed", reject: "rejected", answer: "answered" } as const;
-
-/** For a decision whose confirmation never came: only a tool that ran to its end proves that it arrived. */
-async function settleUnconfirmed({ adapter }: Link, request: RequestRow): Promise<RequestStatus> {
-  const { decision } = JSON.parse(request.decision ?? "{}") as Decision;
-  const ran = (await readToolCall(adapter, remoteOf(request)))?.status === "completed";
-  return ran && decision !== "reject" ? statusAfter[decision] : "outcome-unknown";
-}
-
-/** 1.x keeps a dead request, where it can still be approved and can break its directory's pending list. */
-export async function discardIfIdle({ adapter, db, serverId }: Link, request: RequestRow): Promise<void> {
-  const remote = remoteOf(request);
-  const isDeleted = Boolean((await findSession(db, serverId, remote.session.id))?.goneAt);
-  if (isDeleted || !(await adapter.listActivity([remote.session.directory]))[remote.session.id])
-    await adapter.discard(remote);
-}
-
-/** Requests end without an event after an abort, a delete or a restart, so each open one is checked. */
-export async function recheckRequests(link: Link, sessionId?: string): Promise<void> {
-  for (const request of await listOpenRequests(link.db, link.serverId)) {
-    if (sessionId && request.sessionId !== sessionId) continue;
-    const unconfirmed = request.status === "sending";
-    const waiting = await isStillWaiting(link.adapter, remoteOf(request));
-    if (waiting) {
-      if (!unconfirmed) continue;
-      await write(link, (trx) => clearDecision(trx, request));
-    } else {
-      const status = unconfirmed ? await settleUnconfirmed(link, request) : "no-longer-pending";
-      await write(link, (trx) => endRequest(trx, request, status));
-    }
-    link.announce("requests");
-    if (!waiting) await discardIfIdle(link, request);
-  }
-}
 
 export async function setActivity(link: Link, session: SessionRow, activity: Activity | null): Promise<void> {
   if (await storeActivity(link, session, activity)) link.announce("sessions");
+  // How the turn ended is told from a read that begins after it.
+  if (!activity && session.owesNotice) link.readAgain(session.opencodeId);
 }
 
 async function findRequests(link: Link, session: SessionRow, eventsMissed: boolean): Promise<void> {
@@ -74,11 +32,14 @@ async function findRequests(link: Link, session: SessionRow, eventsMissed: boole
     const known = await findRequest(db, requestIdOf(serverId, request.id));
     if (known && known.status !== "no-longer-pending") continue;
     // While the stream holds, every request reaches us as an event, and there is nothing to guess.
-    const guess = request.content.kind === "unreadable";
+    const guess = request.kind === "unreadable";
     if (guess && (!eventsMissed || explained.some((other) => couldBe(request, other)))) continue;
-    if (!(await isStillWaiting(adapter, request))) continue;
-    await storeRequest(link, session, request);
-    link.announce("requests");
+    if ((await readFate(adapter, request)) !== "waiting") continue;
+    const whole = await adapter.readRequest(request);
+    // It has been waiting while we were away.
+    const askedAt = Math.round(Math.min(whole?.startedAt ?? Infinity, Date.now()));
+    const stored = whole && (await storeRequest(link, session, whole, askedAt));
+    if (stored) await attendToRequests(link, stored);
   }
 }
 

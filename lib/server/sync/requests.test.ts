@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { beforeEach, describe, expect, test } from "vitest";
+import { outcomeOf } from "@/lib/contracts/describe-request";
 import { bash, task } from "@/lib/demo/scripted-model";
 import { followedServer } from "@/lib/testing/followed-server";
 import { member, onEachEngine, viewer } from "@/lib/testing/runtime";
@@ -20,6 +21,7 @@ const nestedSubagents = {
 onEachEngine("requests", (engine) => {
   describe.each([1, 2])("from a real opencode %i", (dialect) => {
     const world = followedServer(dialect, engine, () => nestedSubagents[dialect]);
+    const outcome = async ({ id }) => outcomeOf(await getRequest(world.app, id));
     const statusOf = async ({ id }) => (await getRequest(world.app, id)).status;
 
     /** An agent that asks to create a file, which shows whether its command ran. */
@@ -49,7 +51,7 @@ onEachEngine("requests", (engine) => {
       expect(winner.status).toBe("allowed");
       expect(results.find(({ reason }) => reason).reason).toMatchObject({
         code: "conflict",
-        message: `${winner.decidedBy} already allowed this request.`,
+        message: `Your answer was not used. Allowed once by ${winner.decidedBy}.`,
       });
       await world.settled(id, 2);
       expect(ran()).toBe(true);
@@ -101,16 +103,51 @@ onEachEngine("requests", (engine) => {
       expect([await statusOf(request), ran()]).toEqual(["no-longer-pending", false]);
     });
 
-    test.each(["abort", "remove"])("one ends when its session meets %s", async (ending) => {
+    test.each([
+      ["abort", "stopped"],
+      ["remove", "deleted"],
+    ])("one ends when its session meets %s", async (ending, word) => {
       const { id, request } = await ask();
       await world.agents[ending](id);
-      await expect.poll(() => statusOf(request)).toBe("no-longer-pending");
+      await expect.poll(() => outcome(request)).toBe(`No longer pending: its session was ${word}`);
     });
 
-    test("one answered in a terminal says so", async () => {
-      const { id, request } = await ask();
-      await world.agents.allowInTerminal(id, request.opencodeId);
-      await expect.poll(() => statusOf(request)).toBe("answered-elsewhere");
+    test.each([
+      ["once", "allowed"],
+      ["reject", "rejected"],
+    ])("one answered with %s in a terminal says so, also if we missed it", async (decision, word) => {
+      const [seen, missed] = [await ask(), await ask()];
+      const answer = ({ id, request }) => world.agents.answerInTerminal(id, request.opencodeId, decision);
+      await answer(seen);
+      await expect.poll(() => outcome(seen.request)).toBe(`Answered elsewhere: ${word}`);
+      await world.whileCutOff(() => answer(missed));
+      await expect.poll(() => outcome(missed.request)).toBe(`Answered elsewhere: ${word}`);
+    });
+
+    test("one tells what the agent said, which rule asked and what is risky", async () => {
+      const { id } = await world.agents.run([{ text: "It can go.", tools: [bash("rm -rf build")] }]);
+      expect(await world.requestOf(id)).toMatchObject({
+        said: "It can go.",
+        agent: "build",
+        rules: [{ action: "bash", pattern: "*", source: "agent" }],
+        risks: ["recursive-delete"],
+      });
+    });
+
+    test("one raised by a session's own rule names that rule", async () => {
+      const { driver, project, promptFor } = world.agents;
+      const { id } = await (dialect === 1
+        ? driver.call("POST", `/session?directory=${project}`, {
+            permission: [{ permission: "bash", pattern: "echo *", action: "ask" }],
+          })
+        : driver.call("POST", "/api/session", {
+            location: { directory: project },
+            permissions: [{ action: "shell", resource: "echo *", effect: "ask" }],
+          }));
+      await driver.prompt(id, promptFor([{ tools: [bash("echo own")] }]));
+      expect((await world.requestOf(id)).rules).toEqual([
+        { action: "bash", pattern: "echo *", source: "session" },
+      ]);
     });
 
     test("rejecting one records that its sibling fell with it", async () => {
@@ -119,6 +156,7 @@ onEachEngine("requests", (engine) => {
       const second = (await world.app.inbox()).find(
         (other) => other.sessionId === first.sessionId && other.id !== first.id,
       );
+      expect(first.siblings).toBe(1);
       await decideRequest(world.app, first.id, { decision: "reject" });
       expect([await statusOf(first), await statusOf(second)]).toEqual(["rejected", "rejected-with-another"]);
     });
@@ -154,13 +192,16 @@ onEachEngine("requests", (engine) => {
       await expect.poll(() => statusOf(request)).toBe("allowed");
     });
 
-    test("one lost in a crash of opencode ends, and its session no longer waits", async () => {
-      const { id, request } = await ask();
-      await world.agents.stop("SIGKILL");
-      await world.agents.resume();
-      await expect.poll(() => statusOf(request)).toBe("no-longer-pending");
-      await expect.poll(async () => (await world.server.session(id)).state).toBe("idle");
-    });
+    test.each(["SIGKILL", "SIGTERM"])(
+      "one lost when opencode gets %s ends, and its session no longer waits",
+      async (signal) => {
+        const { id, request } = await ask();
+        await world.agents.stop(signal);
+        await world.agents.resume();
+        await expect.poll(() => outcome(request)).toBe("No longer pending: opencode restarted or reloaded");
+        await expect.poll(async () => (await world.server.session(id)).state).toBe("idle");
+      },
+    );
 
     if (dialect !== 1) return;
     const fetchPage = [

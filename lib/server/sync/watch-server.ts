@@ -1,8 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { AppError, isAppError } from "@/lib/contracts/errors";
+import { isAppError } from "@/lib/contracts/errors";
 import type { Connection } from "@/lib/contracts/servers";
 import { connectOpencode } from "../opencode/connect";
-import type { Action } from "./carry-out";
 import { type Following, followServer } from "./follow-server";
 import type { SyncServices } from "./link";
 import { createStatusReporter, statusAfterFailure } from "./server-status";
@@ -11,12 +10,10 @@ const firstRetryMs = 250;
 const slowestRetryMs = 10_000;
 
 export interface Watcher {
-  act(action: Action): Promise<void>;
+  /** Undefined while the server is out of reach. */
+  following(): Following | undefined;
   stop(): Promise<void>;
 }
-
-export const outOfReach = () =>
-  new AppError("unreachable", "The server is out of reach, so nothing was sent; try again once it is back.");
 
 /** Follows one server until stopped, connecting again whenever the connection ends. */
 export function watchServer(
@@ -57,7 +54,7 @@ export function watchServer(
 
   const finished = run();
   return {
-    act: (action) => following?.act(action) ?? Promise.reject(outOfReach()),
+    following: () => following,
     stop() {
       stopping.abort();
       connection.abort();

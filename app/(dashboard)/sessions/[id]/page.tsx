@@ -1,9 +1,11 @@
 import { notFound } from "next/navigation";
 import { cache } from "react";
 import { SessionPage } from "@/components/sessions/session-page";
+import { inboxQuerySchema } from "@/lib/contracts/requests";
 import { messagesQuerySchema } from "@/lib/contracts/transcript";
-import { sessionQuery } from "@/lib/queries/options";
+import { inboxQuery, sessionQuery } from "@/lib/queries/options";
 import { transcriptQuery } from "@/lib/queries/transcript";
+import { listInbox } from "@/lib/server/inbox/read-requests";
 import { listMessages } from "@/lib/server/sessions/read-messages";
 import { getSession } from "@/lib/server/sessions/read-sessions";
 import { orUndefined, Prefetched, pageContext, prefetch } from "../../../page-context";
@@ -22,7 +24,9 @@ export default async function Page({ params }: Props) {
   const { id } = await params;
   const context = await pageContext();
   const session = (await findSession(id)) ?? notFound();
+  const inTree = { session: session.rootId };
   const queries = [
+    prefetch(inboxQuery(inTree), () => listInbox(context, inboxQuerySchema.parse(inTree))),
     prefetch(sessionQuery(id), async () => session),
     prefetch(transcriptQuery(id), () => listMessages(context, id, messagesQuerySchema.parse({}))),
   ];

@@ -37,7 +37,8 @@ export function createArchive(db: Db, engine: Engine): Promise<void> {
       directory text not null, title text not null, agent text, model text,
       "createdAt" bigint not null, "updatedAt" bigint not null, archived integer not null, "revertedFrom" text,
       "recordHash" text not null, "syncedFingerprint" text, problem text, revision integer not null,
-      active integer not null, retry text, failed integer not null, unfinished integer not null, "goneAt" bigint,
+      active integer not null, retry text, failed integer not null, unfinished integer not null,
+      "owesNotice" integer not null, "goneAt" bigint,
       cost bigint not null, "reportedSpend" text, state text not null, "treeCost" bigint not null
     );
     create index sessions_by_update on sessions ("updatedAt", id) where "parentId" is null;
@@ -66,12 +67,16 @@ export function createArchive(db: Db, engine: Engine): Promise<void> {
 
     create table requests (
       id text primary key, "serverId" text not null references servers (id),
-      "sessionId" text not null references sessions (id), "opencodeId" text not null, remote text not null,
-      status text not null, "askedAt" bigint not null,
-      decision text, "decidedById" text, "decidedByName" text, "endedAt" bigint
+      "sessionId" text not null references sessions (id), "opencodeId" text not null,
+      action text not null, pattern text, flagged integer not null, noticed integer not null,
+      status text not null, final integer not null, cause text, "askedAt" bigint not null, "endedAt" bigint,
+      "decidedAt" bigint, "decidedById" text, "decidedByName" text, "byGrant" integer not null,
+      decision text, remote text not null
     );
     create index requests_by_session on requests ("sessionId");
     create index open_requests on requests ("askedAt", id) where "endedAt" is null;
+    create index ended_requests on requests ("endedAt", id) where "endedAt" is not null;
+    create index unsettled_requests on requests (final, "serverId");
 
     create table audit (
       id text primary key, at bigint not null, "actorId" text, "actorName" text not null, action text not null,

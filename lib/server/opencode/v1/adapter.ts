@@ -1,22 +1,25 @@
 import { createOpencodeClient } from "@opencode-ai/sdk/v2/client";
 import { z } from "zod";
-import { isAppError } from "@/lib/contracts/errors";
-import type { Activity, Adapter, RawEvent, RemoteMessage, RemoteRequest, SessionAddress } from "../adapter";
-import { followInOrder } from "../follow-in-order";
+import { AppError, isAppError } from "@/lib/contracts/errors";
+import type { Activity, RawAdapter, RawRequest, RemoteMessage, SessionAddress } from "../adapter";
+import { convertFrames } from "../convert-frames";
 import { readMessage } from "../messages";
 import { readListing } from "../read-listing";
 import { isBadRequest, parseAnswer, type Transport, unexpectedShape } from "../transport";
-import { isUnderWay, readToolCall } from "../waiting";
-import { convertEvent, type V1Frame } from "./convert-event";
+import { isUnderWay } from "../waiting";
+import { convertEvent } from "./convert-event";
 import {
   convertPermission,
   convertQuestion,
+  convertRule,
   convertSession,
   convertStatus,
   wrapMessage,
 } from "./convert-records";
 import { replayHistory, type StoredEvent } from "./replay-history";
 
+// Two and a half of the server's heartbeats.
+const silenceMs = 25_000;
 const strict = { throwOnError: true } as const;
 const list = z.array(z.unknown());
 
@@ -26,7 +29,7 @@ const everySession = 10_000_000;
 /** The server decodes this query parameter twice. */
 const inDirectory = (directory: string) => ({ directory: encodeURIComponent(directory) });
 
-export function createV1Adapter(transport: Transport, version: string): Adapter<RawEvent> {
+export function createV1Adapter(transport: Transport, version: string): RawAdapter {
   const client = createOpencodeClient({
     baseUrl: "http://opencode",
     async fetch(input) {
@@ -57,31 +60,32 @@ export function createV1Adapter(transport: Transport, version: string): Adapter<
     return messages.map(wrapMessage);
   }
 
-  async function completeRequest(request: RemoteRequest): Promise<RemoteRequest> {
-    const call = await readToolCall(adapter, request);
-    return { ...request, content: { ...request.content, input: call?.input } };
-  }
-
   /** When the pending list cannot be read, any tool call under way may be waiting. */
-  async function guessRequests(session: SessionAddress): Promise<RemoteRequest[]> {
+  async function guessRequests(session: SessionAddress): Promise<RawRequest[]> {
     const { messages } = await adapter.listMessages(session.id, { limit: 5 });
     return messages.flatMap(({ id: messageId, body }) =>
-      readMessage(1, body).parts.flatMap((part): RemoteRequest[] => {
+      readMessage(1, body).parts.flatMap((part): RawRequest[] => {
         if (part.type !== "tool" || !isUnderWay(part) || part.subagent || part.name === "question") return [];
         const summary = JSON.stringify(part.input, null, 2);
         const content = { kind: "unreadable", action: part.name, summary } as const;
-        return [{ id: `${messageId}/${part.id}`, session, call: { messageId, callId: part.id }, content }];
+        return [
+          {
+            id: `${messageId}/${part.id}`,
+            session,
+            call: { messageId, callId: part.id },
+            content,
+            resources: [],
+          },
+        ];
       }),
     );
   }
 
-  async function listPermissions(session: SessionAddress): Promise<RemoteRequest[]> {
+  async function listPermissions(session: SessionAddress): Promise<RawRequest[]> {
     try {
       const { data } = await client.permission.list(inDirectory(session.directory), strict);
       const own = data.filter(({ sessionID }) => sessionID === session.id);
-      return await Promise.all(
-        own.map((each) => completeRequest(convertPermission(each, session.directory))),
-      );
+      return own.map((each) => convertPermission(each, session.directory));
     } catch (error) {
       // It answers 400 while a webfetch, glob or grep request without its optional argument is pending.
       if (isBadRequest(error)) return guessRequests(session);
@@ -89,18 +93,11 @@ export function createV1Adapter(transport: Transport, version: string): Adapter<
     }
   }
 
-  const adapter: Adapter<RawEvent> = {
+  const adapter: RawAdapter = {
     dialect: 1,
     version,
 
-    follow(onEvent) {
-      const convert = (frame: unknown) => convertEvent(frame as V1Frame);
-      return followInOrder(
-        transport,
-        { path: "/global/event", silenceMs: 25_000, convert, completeRequest },
-        onEvent,
-      );
-    },
+    follow: (onEvent) => transport.follow("/global/event", silenceMs, convertFrames(convertEvent, onEvent)),
 
     async listSessions(since) {
       const query = { archived: true, limit: everySession, start: since };
@@ -162,6 +159,20 @@ export function createV1Adapter(transport: Transport, version: string): Adapter<
       return [...permissions, ...own.map((question) => convertQuestion(question, session.directory))];
     },
 
+    async readSurroundings({ id, directory }) {
+      const [{ data: session }, { data: agents }] = await Promise.all([
+        client.session.get({ sessionID: id }, strict),
+        client.app.agents(inDirectory(directory), strict),
+      ]);
+      return {
+        checkout: convertSession(session).checkout,
+        rulesByAgent: Object.fromEntries(
+          agents.map(({ name, permission }) => [name, permission.map(convertRule)]),
+        ),
+        sessionRules: (session.permission ?? []).map(convertRule),
+      };
+    },
+
     async reply({ id, session, content }, decision) {
       const target = { requestID: id, ...inDirectory(session.directory) };
       if (decision.decision === "answer") {
@@ -184,6 +195,9 @@ export function createV1Adapter(transport: Transport, version: string): Adapter<
     async stop(sessionID) {
       await client.session.abort({ sessionID }, strict);
     },
+
+    listSavedApprovals: async () => [],
+    revokeSavedApproval: () => Promise.reject(new AppError("not_found", "opencode 1 saves no approvals.")),
   };
   return adapter;
 }

@@ -51,12 +51,12 @@ export function convertEvent({ directory, payload }: V1Frame): RawEvent[] {
       return [{ type: "request-asked", request: convertQuestion(payload.properties, directory) }];
     case "permission.replied": {
       const { requestID, reply } = payload.properties;
-      return [{ type: "request-answered", requestId: requestID, rejected: reply === "reject" }];
+      return [{ type: "request-answered", requestId: requestID, decision: reply }];
     }
     case "question.replied":
     case "question.rejected": {
-      const rejected = payload.type === "question.rejected";
-      return [{ type: "request-answered", requestId: payload.properties.requestID, rejected }];
+      const decision = payload.type === "question.rejected" ? "reject" : "answer";
+      return [{ type: "request-answered", requestId: payload.properties.requestID, decision }];
     }
     default:
       return [];

@@ -6,6 +6,7 @@ import {
   note,
   optionalNumber,
   optionalText,
+  readInterruption,
   readTokens,
   unknownNote,
 } from "../shared-shapes";
@@ -34,6 +35,8 @@ function convertTool({ callID, tool, state }: V1.ToolPart): ToolPart {
     error: state.status === "error" ? state.error : undefined,
     diff: optionalText(metadata.diff),
     exitCode: optionalNumber(metadata.exit),
+    cutShort: state.status === "error" ? readInterruption(state.error) : undefined,
+    startedAt: state.status === "pending" ? undefined : state.time.start,
     durationMs: ended ? state.time.end - state.time.start : undefined,
     subagent: tool === "task" ? optionalText(metadata.sessionId) : undefined,
   };

@@ -1,6 +1,7 @@
 import type * as V1 from "@opencode-ai/sdk/v2/types";
 import { z } from "zod";
-import type { Activity, RemoteMessage, RemoteRequest, RemoteSession } from "../adapter";
+import type { Rule } from "@/lib/contracts/rules";
+import type { Activity, RawRequest, RemoteMessage, RemoteSession } from "../adapter";
 import { checkoutOf, optionalText } from "../shared-shapes";
 import { parseAnswer } from "../transport";
 
@@ -64,12 +65,13 @@ function addressOf(request: V1.PermissionRequest | V1.QuestionRequest, directory
   };
 }
 
-export function convertPermission(request: V1.PermissionRequest, directory: string): RemoteRequest {
+export function convertPermission(request: V1.PermissionRequest, directory: string): RawRequest {
   const { permission, patterns, metadata } = request;
   // `patterns` holds only the sub-commands that opencode checks: no `cd`, no loop around them.
   const command = permission === "bash" ? optionalText(metadata.command) : undefined;
   return {
     ...addressOf(request, directory),
+    resources: patterns,
     content: {
       kind: "permission",
       action: permission,
@@ -79,7 +81,7 @@ export function convertPermission(request: V1.PermissionRequest, directory: stri
   };
 }
 
-export function convertQuestion(request: V1.QuestionRequest, directory: string): RemoteRequest {
+export function convertQuestion(request: V1.QuestionRequest, directory: string): RawRequest {
   const questions = request.questions.map(({ question, options, multiple, custom }, index) => ({
     key: String(index),
     text: question,
@@ -90,6 +92,11 @@ export function convertQuestion(request: V1.QuestionRequest, directory: string):
   const summary = questions.map(({ text }) => text).join("\n");
   return {
     ...addressOf(request, directory),
+    resources: [],
     content: { kind: "question", action: "question", summary, questions },
   };
+}
+
+export function convertRule({ permission, pattern, action }: V1.PermissionRule): Rule {
+  return { action: permission, pattern, effect: action };
 }

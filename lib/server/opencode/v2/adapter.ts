@@ -1,17 +1,18 @@
+import pLimit from "p-limit";
 import { z } from "zod";
 import { isAppError } from "@/lib/contracts/errors";
-import type { Adapter, RawEvent, RemoteRequest, RemoteSession } from "../adapter";
-import { followInOrder } from "../follow-in-order";
+import type { RawAdapter, RawEvent, RemoteSession } from "../adapter";
+import { convertFrames } from "../convert-frames";
 import { readListing } from "../read-listing";
-import { optionalText } from "../shared-shapes";
 import { jsonOf, parseAnswer, type Transport } from "../transport";
-import { readToolCall } from "../waiting";
 import { convertEvent } from "./convert-event";
 import {
   convertForm,
   convertPermission,
   convertSession,
   projectSchema,
+  rulesSchema,
+  savedApprovalSchema,
   sessionSchema,
   type V2Project,
   type V2Session,
@@ -24,9 +25,14 @@ import { createShellWatcher } from "./shell-output";
 const everySession = 10_000_000;
 const recentSessions = 50;
 const maxMessagesPerPage = 200;
+// Two and a half of the server's heartbeats.
+const silenceMs = 38_000;
 
 const answer = <Data extends z.ZodType>(data: Data) => z.object({ data });
 const oneSession = answer(sessionSchema);
+const sessionWithRules = answer(sessionSchema.extend({ permissions: rulesSchema }));
+const agentList = answer(z.array(z.object({ id: z.string(), permissions: rulesSchema })));
+const savedList = answer(z.array(savedApprovalSchema));
 const anyList = answer(z.array(z.unknown()));
 const messagePage = anyList.extend({ cursor: z.object({ next: z.string().nullish() }) });
 const anyRecord = answer(z.record(z.string(), z.unknown()));
@@ -34,7 +40,7 @@ const anyRecord = answer(z.record(z.string(), z.unknown()));
 const sessionPath = (id: string, ...rest: string[]) =>
   `/api/session/${[id, ...rest].map(encodeURIComponent).join("/")}`;
 
-export function createV2Adapter(transport: Transport, version: string): Adapter<RawEvent> {
+export function createV2Adapter(transport: Transport, version: string): RawAdapter {
   const projects = new Map<string, V2Project>();
 
   async function get<Schema extends z.ZodType>(path: string, schema: Schema, what: string) {
@@ -45,41 +51,29 @@ export function createV2Adapter(transport: Transport, version: string): Adapter<
     await transport.send(path, { method: "POST", body: JSON.stringify(body) });
   }
 
+  async function listProjects(): Promise<V2Project[]> {
+    const all = await get("/api/project", z.array(projectSchema), "its projects");
+    for (const project of all) projects.set(project.id, project);
+    return all;
+  }
+
   /** Only the project list tells a repository from a plain directory. */
   async function convertSessions(sessions: V2Session[]): Promise<RemoteSession[]> {
-    if (sessions.some(({ projectID }) => !projects.has(projectID))) {
-      for (const project of await get("/api/project", z.array(projectSchema), "its projects")) {
-        projects.set(project.id, project);
-      }
-    }
+    if (sessions.some(({ projectID }) => !projects.has(projectID))) await listProjects();
     return sessions.map((session) => convertSession(session, projects.get(session.projectID)));
   }
 
-  /** A shell request lists only sub-commands; the whole command is in the tool call. */
-  async function completeRequest(request: RemoteRequest): Promise<RemoteRequest> {
-    const { content } = request;
-    if (content.kind === "question") return request;
-    const call = await readToolCall(adapter, request);
-    const isShell = content.action === "bash" && call?.name === "bash";
-    const command = isShell ? optionalText(call.input.command) : undefined;
-    return { ...request, content: { ...content, summary: command ?? content.summary, input: call?.input } };
-  }
-
-  const adapter: Adapter<RawEvent> = {
+  return {
     dialect: 2,
     version,
 
     follow(onEvent) {
       const watchShells = createShellWatcher(transport, onEvent);
-      function convert(frame: unknown): RawEvent[] {
-        watchShells(frame as V2Frame);
-        return convertEvent(frame as V2Frame);
+      function convert(frame: V2Frame): RawEvent[] {
+        watchShells(frame);
+        return convertEvent(frame);
       }
-      return followInOrder(
-        transport,
-        { path: "/api/event", silenceMs: 38_000, convert, completeRequest },
-        onEvent,
-      );
+      return transport.follow("/api/event", silenceMs, convertFrames(convert, onEvent));
     },
 
     async listSessions(since) {
@@ -129,12 +123,26 @@ export function createV2Adapter(transport: Transport, version: string): Adapter<
           }),
         ),
       );
-      return Promise.all([
-        ...(permissions?.data ?? []).map((each) =>
-          completeRequest(convertPermission(each as V2Permission, directory)),
-        ),
+      return [
+        ...(permissions?.data ?? []).map((each) => convertPermission(each as V2Permission, directory)),
         ...(forms?.data ?? []).map((each) => convertForm(each as V2Form, directory)),
+      ];
+    },
+
+    async readSurroundings({ id, directory }) {
+      const [{ data: session }, { data: agents }] = await Promise.all([
+        get(sessionPath(id), sessionWithRules, "a session"),
+        get(
+          `/api/agent?${new URLSearchParams({ "location[directory]": directory })}`,
+          agentList,
+          "its agents",
+        ),
       ]);
+      return {
+        checkout: ((await convertSessions([session]))[0] as RemoteSession).checkout,
+        rulesByAgent: Object.fromEntries(agents.map((agent) => [agent.id, agent.permissions])),
+        sessionRules: session.permissions,
+      };
     },
 
     async reply({ id, session, content }, decision) {
@@ -157,6 +165,18 @@ export function createV2Adapter(transport: Transport, version: string): Adapter<
     discard: async () => {},
 
     stop: (sessionId) => post(sessionPath(sessionId, "interrupt"), {}),
+
+    async listSavedApprovals() {
+      const lists = await pLimit(4).map(await listProjects(), async ({ id, canonical }) => {
+        const path = `/api/permission/saved?${new URLSearchParams({ projectID: id })}`;
+        const { data } = await get(path, savedList, "its saved approvals");
+        return data.map((saved) => ({ ...saved, project: canonical }));
+      });
+      return lists.flat();
+    },
+
+    async revokeSavedApproval(id) {
+      await transport.send(`/api/permission/saved/${encodeURIComponent(id)}`, { method: "DELETE" });
+    },
   };
-  return adapter;
 }

@@ -49,13 +49,19 @@ export function convertEvent(frame: V2Frame): RawEvent[] {
       return [{ type: "request-asked", request: convertPermission(data as V2Permission, directory) }];
     case "permission.replied":
       return [
-        { type: "request-answered", requestId: data.requestID ?? "", rejected: data.reply === "reject" },
+        { type: "request-answered", requestId: data.requestID ?? "", decision: data.reply ?? "reject" },
       ];
     case "form.created":
       return data.form ? [{ type: "request-asked", request: convertForm(data.form, directory) }] : [];
     case "form.replied":
     case "form.cancelled":
-      return [{ type: "request-answered", requestId: data.id ?? "", rejected: type === "form.cancelled" }];
+      return [
+        {
+          type: "request-answered",
+          requestId: data.id ?? "",
+          decision: type === "form.replied" ? "answer" : "reject",
+        },
+      ];
     default:
       return type.startsWith("session.") && data.sessionID ? convertSessionEvent(frame, data.sessionID) : [];
   }

@@ -6,6 +6,7 @@ import {
   note,
   optionalNumber,
   optionalText,
+  readInterruption,
   readTokens,
   toolName,
   unknownNote,
@@ -38,6 +39,9 @@ function convertTool({ id, name, state, time }: V2Tool, keepFile: KeepFile): Par
     error: state.error?.message,
     diff: joinPatches(metadata.files) ?? optionalText(metadata.diff),
     exitCode: optionalNumber(metadata.exit),
+    cutShort:
+      state.error?.type === "permission.rejected" ? "rejected" : readInterruption(state.error?.message),
+    startedAt: time.ran,
     durationMs: time.ran && time.completed ? time.completed - time.ran : undefined,
     subagent: toolName(name) === "task" ? subagent : undefined,
   };

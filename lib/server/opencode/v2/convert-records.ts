@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { RemoteMessage, RemoteRequest, RemoteSession } from "../adapter";
+import type { RawRequest, RemoteMessage, RemoteSession } from "../adapter";
 import { checkoutOf, joinPatches, readTokens, toolName, wireTokensSchema } from "../shared-shapes";
 import { parseAnswer } from "../transport";
 import type { V2Form, V2Permission } from "./shapes";
@@ -61,11 +61,12 @@ export function wrapMessage(body: unknown): RemoteMessage {
 const callOf = (source: V2Permission["source"]) =>
   source ? { messageId: source.messageID, callId: source.id } : null;
 
-export function convertPermission(request: V2Permission, directory: string): RemoteRequest {
+export function convertPermission(request: V2Permission, directory: string): RawRequest {
   return {
     id: request.id,
     session: { id: request.sessionID, directory },
     call: callOf(request.source),
+    resources: request.resources,
     content: {
       kind: "permission",
       action: toolName(request.action),
@@ -75,7 +76,7 @@ export function convertPermission(request: V2Permission, directory: string): Rem
   };
 }
 
-export function convertForm(form: V2Form, directory: string): RemoteRequest {
+export function convertForm(form: V2Form, directory: string): RawRequest {
   const questions = form.fields.map(({ key, type, title, description, options = [], custom }) => ({
     key,
     text: description ?? title ?? form.title,
@@ -88,6 +89,21 @@ export function convertForm(form: V2Form, directory: string): RemoteRequest {
     id: form.id,
     session: { id: form.sessionID, directory },
     call: callOf(form.metadata?.tool),
+    resources: [],
     content: { kind: "question", action: "question", summary, questions },
   };
 }
+
+const permitted = z.object({ action: z.string().transform(toolName), resource: z.string() });
+
+export const rulesSchema = z
+  .array(
+    permitted
+      .extend({ effect: z.enum(["allow", "ask", "deny"]) })
+      .transform(({ resource, ...rule }) => ({ ...rule, pattern: resource })),
+  )
+  .default([]);
+
+export const savedApprovalSchema = permitted
+  .extend({ id: z.string(), time: z.object({ created: z.number() }) })
+  .transform(({ resource, time, ...saved }) => ({ ...saved, pattern: resource, createdAt: time.created }));

@@ -95,7 +95,7 @@ export interface V2Frame {
     ordinal?: number;
     delta?: string;
     requestID?: string;
-    reply?: string;
+    reply?: "once" | "always" | "reject";
     error?: Failure;
     form?: V2Form;
     metadata?: { shellID?: string };

@@ -1,0 +1,20 @@
+import Link from "next/link";
+import { usePathname } from "next/navigation";
+
+export function Tabs({ label, tabs }: { label: string; tabs: { href: string; label: string }[] }) {
+  const path = usePathname();
+  return (
+    <nav aria-label={label} className="flex gap-1 overflow-x-auto [scrollbar-width:none]">
+      {tabs.map((tab) => (
+        <Link
+          key={tab.href}
+          href={tab.href}
+          aria-current={tab.href === path ? "page" : undefined}
+          className="flex h-8 shrink-0 items-center rounded-md px-2 font-medium text-muted hover:text-ink aria-[current]:bg-hover aria-[current]:text-ink max-sm:text-xs sm:px-2.5"
+        >
+          {tab.label}
+        </Link>
+      ))}
+    </nav>
+  );
+}

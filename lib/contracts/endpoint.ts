@@ -1,0 +1,15 @@
+import { z } from "zod";
+import type { Scope } from "./roles";
+
+export interface Endpoint {
+  /** The method and the path, with `{name}` for a parameter. */
+  route: `${"GET" | "POST" | "PUT" | "PATCH" | "DELETE"} /api/${string}`;
+  summary: string;
+  permission: Scope | "public";
+  /** The query of a GET, or else the JSON body. */
+  input?: z.ZodType;
+  /** Left out where the answer is not JSON. */
+  output?: z.ZodType;
+}
+
+export const done = z.object({ ok: z.literal(true) });
