@@ -1,9 +1,5 @@
 import { defineConfig } from "@playwright/test";
-import which from "which";
-
-const onPath = ["chromium", "chromium-browser", "google-chrome"].map((name) =>
-  which.sync(name, { nothrow: true }),
-);
+import { chromiumPath } from "./lib/testing/chromium";
 
 export default defineConfig({
   testDir: "e2e",
@@ -15,7 +11,7 @@ export default defineConfig({
   reporter: "list",
   use: {
     actionTimeout: 30_000,
-    launchOptions: { executablePath: onPath.find(Boolean) ?? undefined },
+    launchOptions: { executablePath: chromiumPath },
     screenshot: "only-on-failure",
   },
 });

@@ -59,6 +59,17 @@ export async function withAgents(scratch: Scratch, model: ScriptedModel, sandbox
           })
         : driver.session("POST", id, "/prompt", { text, files: [{ uri: url, name }] });
     },
+    async listPending(id: string): Promise<{ id: string }[]> {
+      type Listed = { id: string; sessionID: string }[];
+      const listed = await (dialect === 1
+        ? driver.call<Listed>("GET", `/permission?directory=${project}`)
+        : driver.session<Listed>("GET", id, "/permission"));
+      return listed.filter(({ sessionID }) => sessionID === id);
+    },
+    async isAtWork(id: string): Promise<boolean> {
+      const path = dialect === 1 ? `/session/status?directory=${project}` : "/api/session/active";
+      return id in (await driver.call<object>("GET", path));
+    },
     answerInTerminal: (id: string, requestId: string, decision = "once") =>
       dialect === 1
         ? driver.session("POST", id, `/permissions/${requestId}`, { response: decision })

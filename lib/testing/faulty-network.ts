@@ -1,4 +1,4 @@
-import { once } from "node:events";
+import { EventEmitter, once } from "node:events";
 import { createServer, type RequestListener, request, type ServerResponse } from "node:http";
 import { createServer as createTlsServer, type ServerOptions } from "node:https";
 import type { AddressInfo } from "node:net";
@@ -18,10 +18,18 @@ export async function startFakeServer(
 
 export type Fault = "none" | "down" | "streams-held" | "replies-lost" | "replies-dropped" | "status-refused";
 
+/** An answer to a request that was passed on. Without a status, the server may or may not have taken it. */
+export interface PassedReply {
+  path: string;
+  body: string;
+  status?: number;
+}
+
 /** A reverse proxy on loopback that misbehaves on demand. */
 export async function startProxy(scratch: Scratch, target: string, tls?: ServerOptions) {
   const open = new Set<ServerResponse>();
   const requests: string[] = [];
+  const replies = new EventEmitter<{ passed: [PassedReply] }>();
   let fault: Fault = "none";
 
   const url = await startFakeServer(
@@ -43,6 +51,12 @@ export async function startProxy(scratch: Scratch, target: string, tls?: ServerO
           answer.on("end", () => outgoing.end()).on("error", () => outgoing.destroy());
         },
       );
+      if (isReply) {
+        const reply: PassedReply = { path: incoming.url ?? "", body: "" };
+        incoming.on("data", (chunk) => (reply.body += chunk));
+        upstream.on("response", ({ statusCode }) => (reply.status = statusCode));
+        replies.emit("passed", reply);
+      }
       open.add(outgoing);
       outgoing.on("close", () => open.delete(outgoing) && upstream.destroy());
       incoming.pipe(upstream).on("error", () => outgoing.destroy());
@@ -53,6 +67,7 @@ export async function startProxy(scratch: Scratch, target: string, tls?: ServerO
   return {
     url,
     requests,
+    replies,
     set(next: Fault): void {
       fault = next;
       if (fault === "down") for (const response of open) response.destroy();

@@ -6,6 +6,7 @@ import pg from "pg";
 import which from "which";
 import { tryPort } from "@/lib/local/ports";
 import { newId } from "@/lib/server/ids";
+import type { Scratch } from "./scratch";
 
 function findBinaries(): string | undefined {
   const onPath = which.sync("initdb", { nothrow: true });
@@ -55,4 +56,12 @@ export async function createDatabase(serverUrl: string): Promise<string> {
   await client.query(`create database ${name}`);
   await client.end();
   return serverUrl + name;
+}
+
+/** An empty database on a PostgreSQL of its own. */
+export async function startDatabase(scratch: Scratch): Promise<string> {
+  const postgres = await startPostgres();
+  if (!postgres) throw new Error("This needs PostgreSQL to be installed.");
+  scratch.defer(postgres.stop);
+  return createDatabase(postgres.url);
 }

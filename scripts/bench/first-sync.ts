@@ -1,16 +1,14 @@
 import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import { longSessionTitle } from "@/lib/demo/history/generate-sessions";
 import { databaseIn } from "@/lib/demo/offline-home";
 import type { Sandbox } from "@/lib/demo/sandbox";
 import type { Scratch } from "@/lib/testing/scratch";
+import { until } from "@/lib/testing/until";
 import { startWheelhouse, type Wheelhouse } from "@/lib/testing/wheelhouse-process";
 import { bareDownload } from "./bare-download";
 import { databaseMb, medianMs, peakMemoryMb, seconds } from "./measure";
 
-async function until(condition: () => Promise<boolean>): Promise<void> {
-  while (!(await condition())) await sleep(50);
-}
+const waitFor = (condition: () => Promise<boolean>) => until(condition, "the sync", 3_600_000);
 
 /** Lists sessions, and the newest one has its transcript. */
 async function isBrowsable({ api }: Wheelhouse): Promise<boolean> {
@@ -18,7 +16,7 @@ async function isBrowsable({ api }: Wheelhouse): Promise<boolean> {
   return Boolean(newest) && (await api(`/sessions/${newest.id}`)).synced;
 }
 
-async function isLive({ api }: Wheelhouse): Promise<boolean> {
+export async function isLive({ api }: Wheelhouse): Promise<boolean> {
   const [{ state, problem }] = (await api("/servers")).items;
   if (problem) throw new Error(problem);
   return state === "live";
@@ -47,9 +45,9 @@ export async function benchFirstSync(scratch: Scratch, sandbox: Sandbox, databas
   const wheelhouse = await startWheelhouse(scratch, { env });
   const browsable = await seconds(async () => {
     await wheelhouse.api("/servers", "POST", { name: "Bench", ...sandbox.connection });
-    await until(() => isBrowsable(wheelhouse));
+    await waitFor(() => isBrowsable(wheelhouse));
   });
-  const synced = browsable + (await seconds(() => until(() => isLive(wheelhouse))));
+  const synced = browsable + (await seconds(() => waitFor(() => isLive(wheelhouse))));
   const reads = await timeReads(wheelhouse);
   const memory = peakMemoryMb(wheelhouse.pid);
   await wheelhouse.stop();
@@ -57,7 +55,7 @@ export async function benchFirstSync(scratch: Scratch, sandbox: Sandbox, databas
   const { dataDir } = wheelhouse;
   const restart = await seconds(async () => {
     const again = await startWheelhouse(scratch, { env, dataDir });
-    await until(() => isLive(again));
+    await waitFor(() => isLive(again));
     await again.stop();
   });
   const disk = databaseMb(join(dataDir, "wheelhouse.db"));

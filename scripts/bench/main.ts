@@ -3,9 +3,13 @@ import { cpus } from "node:os";
 import { parseArgs } from "node:util";
 import { seedHistory, startOnHistory } from "@/lib/demo/history/seed-history";
 import { startScriptedModel } from "@/lib/demo/scripted-model";
-import { createDatabase, startPostgres } from "@/lib/testing/postgres";
+import { withAgents } from "@/lib/testing/agents";
+import { startDatabase } from "@/lib/testing/postgres";
 import { createScratch } from "@/lib/testing/scratch";
+import { benchCardDelay } from "./card-delay";
 import { benchFirstSync } from "./first-sync";
+
+const parts = { sync: benchFirstSync, cards: benchCardDelay };
 
 const { values } = parseArgs({
   options: {
@@ -13,18 +17,20 @@ const { values } = parseArgs({
     // New each run, so that nothing gets tuned to one history.
     seed: { type: "string", default: `${randomInt(2 ** 31)}` },
     postgres: { type: "boolean", default: false },
+    only: { type: "string" },
   },
 });
 const [sessions, seed] = [Number(values.sessions), Number(values.seed)];
 const scratch = createScratch();
 
 try {
-  const postgres = values.postgres ? await startPostgres() : undefined;
-  if (postgres) scratch.defer(postgres.stop);
+  const newDatabase = async () => (values.postgres ? startDatabase(scratch) : undefined);
   const model = await startScriptedModel();
   scratch.defer(model.close);
   const machine = `${cpus().length} × ${cpus()[0]?.model}, Node ${process.versions.node}`;
-  console.log(`${sessions} sessions, seed ${seed}, ${postgres ? "PostgreSQL" : "SQLite"}; ${machine}\n`);
+  console.log(
+    `${sessions} sessions, seed ${seed}, ${values.postgres ? "PostgreSQL" : "SQLite"}; ${machine}\n`,
+  );
 
   const home = scratch.directory("home");
   await seedHistory(home, model.baseUrl, { sessions, seed, longest: 2000 });
@@ -32,8 +38,12 @@ try {
   // In this order, because opencode 2 migrates the history in place.
   for (const dialect of [1, 2] as const) {
     const sandbox = await startOnHistory(dialect, home, model.baseUrl);
-    scratch.defer(sandbox.stop);
-    columns.push(await benchFirstSync(scratch, sandbox, postgres && (await createDatabase(postgres.url))));
+    const agents = await withAgents(scratch, model, sandbox);
+    const column = {};
+    for (const [name, part] of Object.entries(parts))
+      if (name === (values.only ?? name))
+        Object.assign(column, await part(scratch, agents, await newDatabase()));
+    columns.push(column);
     await sandbox.stop();
   }
 

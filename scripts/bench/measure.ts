@@ -7,10 +7,13 @@ export async function seconds(work: () => Promise<unknown>): Promise<number> {
   return (performance.now() - start) / 1000;
 }
 
+export const percentile = (values: number[], share: number) =>
+  values.toSorted((a, b) => a - b)[Math.ceil(values.length * share) - 1] ?? 0;
+
 export async function medianMs(work: () => Promise<unknown>, runs = 9): Promise<number> {
   const times = [];
   for (let run = 0; run < runs; run++) times.push(1000 * (await seconds(work)));
-  return times.sort((a, b) => a - b)[Math.floor(runs / 2)] ?? 0;
+  return percentile(times, 0.5);
 }
 
 /** The most that the process has held in memory. Where Linux's record of that is missing, what it holds now. */

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { beforeEach, describe, expect, test } from "vitest";
+import { beforeAll, beforeEach, describe, expect, test } from "vitest";
 import { outcomeOf } from "@/lib/contracts/describe-request";
 import { createRepository } from "@/lib/demo/repository";
 import { bash, task } from "@/lib/demo/scripted-model";
@@ -13,6 +13,7 @@ import { listHistory } from "../history/read-history";
 import { newId } from "../ids";
 import { decideRequest, listOffersFor } from "../inbox/answer-request";
 import { editPerson } from "../people/people";
+import type { Context } from "../runtime";
 import { shareServer } from "../servers/share-server";
 import { listGrants, listSavedApprovals, revokeGrant, revokeSavedApproval } from "./manage-grants";
 
@@ -29,7 +30,7 @@ onEachEngine("grants", (engine) => {
     const write = (path) => ({ name: "write", input: { filePath: inProject(path), content: "new" } });
     const grants = async (state = "active") => (await listGrants(world.app, { state, limit: 50 })).items;
     const inTurn = (...calls) => calls.map((call) => ({ tools: [call] }));
-    let author;
+    let author: Context;
 
     async function ask(call, options?) {
       return world.requestOf((await world.agents.run(inTurn(call), options)).id);
@@ -55,6 +56,7 @@ onEachEngine("grants", (engine) => {
       return waiting;
     }
 
+    beforeAll(() => enrol(world.app, "admin"));
     beforeEach(async () => {
       await world.server.reaches("live");
       for (const { id } of await grants()) await revokeGrant(world.app, id);

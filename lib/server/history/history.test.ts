@@ -1,4 +1,5 @@
-import { beforeAll, describe, expect, test } from "vitest";
+import { text } from "node:stream/consumers";
+import { beforeEach, describe, expect, test } from "vitest";
 import { historyQuerySchema } from "@/lib/contracts/history";
 import { bash } from "@/lib/demo/scripted-model";
 import { followedServer } from "@/lib/testing/followed-server";
@@ -17,7 +18,7 @@ onEachEngine("the history", (engine) => {
     const summaries = async (fields?, context = world.app) =>
       (await listHistory(context, filter(fields))).items.map(({ summary }) => summary);
 
-    beforeAll(async () => {
+    async function makeHistory() {
       await world.server.reaches("live");
       const answers = {
         "ls -a": (request) => decideRequest(world.app, request.id, { decision: "once" }),
@@ -35,14 +36,18 @@ onEachEngine("the history", (engine) => {
       }
       await world.agents.stop();
       await world.restartWheelhouse("offline");
-    });
+    }
+
+    // Once, but not in `beforeAll`, where nothing can be polled.
+    let made: Promise<void>;
+    beforeEach(() => (made ??= makeHistory()));
 
     test("exports who decided what and why, with text kept as text", async () => {
-      const csv = await new Response(await exportHistory(world.app, { ...filter(), format: "csv" })).text();
+      const csv = await text(exportHistory(world.app, { ...filter(), format: "csv" }));
       expect(csv.trim().split("\n").slice(1)).toEqual([
-        expect.stringContaining("Answered elsewhere: allowed,,,bash,pwd,"),
-        expect.stringContaining("Rejected by Member,Member,'=1+1,bash,ls -l,"),
-        expect.stringContaining("Allowed once by Admin,Admin,,bash,ls -a,"),
+        expect.stringContaining('"Answered elsewhere: allowed",,,"bash","pwd",'),
+        expect.stringContaining(`"Rejected by Member","Member","'=1+1","bash","ls -l",`),
+        expect.stringContaining('"Allowed once by Admin","Admin",,"bash","ls -a",'),
       ]);
     });
 

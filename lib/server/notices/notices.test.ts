@@ -11,6 +11,7 @@ import { member, onEachEngine } from "@/lib/testing/runtime";
 import { newId } from "../ids";
 import { decideRequest } from "../inbox/answer-request";
 import { editPerson } from "../people/people";
+import type { Context } from "../runtime";
 import { shareServer } from "../servers/share-server";
 import { saveChoice } from "./choices";
 import { addDevice, listDevices, testDevice } from "./devices";
@@ -24,8 +25,9 @@ onEachEngine("notices", (engine) => {
     const enrolAdmin = () => enrol(world.app, "admin", "Admin", `${newId()}@example.com`);
     const queued = () => world.app.db.selectFrom("deliveries").selectAll().execute();
     const allSent = () => expect.poll(queued).toEqual([]);
-    const share = (everyone) => shareServer(world.app, world.serverId, { everyone, people: [] });
-    let boss;
+    const share = (everyone) =>
+      shareServer(world.app, world.serverId, { everyone, people: [{ id: boss.actor.id, mayAct: true }] });
+    let boss: Context;
 
     async function hook(fields = {}, statuses?) {
       const { url, deliveries } = await startReceiver(world.scratch, statuses);
@@ -50,8 +52,8 @@ onEachEngine("notices", (engine) => {
     beforeEach(async () => {
       await world.server.reaches("live");
       await world.app.db.deleteFrom("channels").execute();
-      await share("acts");
       boss = await enrolAdmin();
+      await share("acts");
     });
 
     test("a webhook hears once of a request, a finish and a failure, signed and masked, and not of a subagent's end or a stop", async () => {
@@ -121,7 +123,7 @@ onEachEngine("notices", (engine) => {
     test("a webhook hears of a private server only if it was asked to, and of nothing once its author is no admin", async () => {
       const [plain, withPrivate] = [await hook(), await hook({ includePrivate: true })];
       await share("nothing");
-      await ask();
+      await world.agents.run([{ tools: [bash("echo private")] }]);
       await expect.poll(withPrivate.verified).toHaveLength(1);
       await allSent();
       await share("acts");

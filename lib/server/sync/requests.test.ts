@@ -79,13 +79,7 @@ onEachEngine("requests", (engine) => {
     test("one raised while the stream was cut is found afterwards, and survives our restart", async () => {
       const { id, ran } = await world.whileCutOff(async () => {
         const asking = await startAsking();
-        const pending = () =>
-          dialect === 1
-            ? world.agents.driver.call("GET", `/permission?directory=${world.agents.project}`)
-            : world.agents.driver.session("GET", asking.id, "/permission");
-        await expect
-          .poll(async () => (await pending()).some(({ sessionID }) => sessionID === asking.id))
-          .toBe(true);
+        await expect.poll(() => world.agents.listPending(asking.id)).toHaveLength(1);
         return asking;
       });
       const request = await world.requestOf(id);
