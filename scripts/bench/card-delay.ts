@@ -14,7 +14,8 @@ const quietMs = 300;
 
 // As text, because the TypeScript runner adds helpers to functions that the page does not have.
 const hasAllowButton = `[...document.querySelectorAll("button")].some((button) => button.textContent.includes("Allow once"))`;
-const timeOfAllowButton = `new Promise((resolve) => {
+const timeOfAllowButton = `new Promise((resolve, reject) => {
+  setTimeout(reject, 30000, "No request showed.");
   const observer = new MutationObserver(() => ${hasAllowButton} && (observer.disconnect(), resolve(Date.now())));
   observer.observe(document.body, { childList: true, subtree: true });
 })`;
@@ -60,14 +61,14 @@ export async function benchCardDelay(scratch: Scratch, agents: Agents, databaseU
     await agents.driver.createSession(agents.project, "Ours"),
   ];
 
-  const ownPage = await browser.newPage({ httpCredentials: { username, password } });
+  const ownPage = await browser.newPage({ extraHTTPHeaders: { authorization: `Basic ${btoa(`${username}:${password}`)}` } });
   await ownPage.route(
     ({ origin }) => origin !== url,
     (route) => route.abort(),
   );
   await ownPage.goto(`${url}/server/${Buffer.from(url).toString("base64url")}/session/${theirs}`);
   await ownPage.getByText("Theirs").first().waitFor();
-  // Once untimed, as it also loads the directory.
+// Once untimed, as it also loads the directory.
   await timeRequest(agents, ownPage, theirs);
   const own = await timeRequests(agents, ownPage, theirs);
   await ownPage.close();
