@@ -10,6 +10,7 @@ import { startCourier } from "./notices/courier";
 import { derivePushKeys } from "./notices/push";
 import type { Runtime, Settings } from "./runtime";
 import { createFleet } from "./sync/fleet";
+import { createRightOfWay } from "./sync/right-of-way";
 import { createVault, deriveKey } from "./vault";
 
 export interface RuntimeOptions extends Settings {
@@ -23,7 +24,14 @@ export async function startRuntime({ database, secret, ...settings }: RuntimeOpt
   const masker = createMasker([], deriveKey(secret, "fingerprint"));
   const log = pino({ base: undefined, hooks: { streamWrite: masker.text } }, process.stderr);
   const bus = createLocalBus();
-  const services = { ...store, bus, masker, log, streamingText: createStreamingText(bus) };
+  const services = {
+    ...store,
+    bus,
+    masker,
+    log,
+    streamingText: createStreamingText(bus),
+    rightOfWay: createRightOfWay(),
+  };
   const vault = createVault(secret);
   const closing = new AbortController();
   // Every open tab listens.

@@ -61,14 +61,16 @@ export async function benchCardDelay(scratch: Scratch, agents: Agents, databaseU
     await agents.driver.createSession(agents.project, "Ours"),
   ];
 
-  const ownPage = await browser.newPage({ extraHTTPHeaders: { authorization: `Basic ${btoa(`${username}:${password}`)}` } });
+  const ownPage = await browser.newPage({
+    extraHTTPHeaders: { authorization: `Basic ${btoa(`${username}:${password}`)}` },
+  });
   await ownPage.route(
     ({ origin }) => origin !== url,
     (route) => route.abort(),
   );
   await ownPage.goto(`${url}/server/${Buffer.from(url).toString("base64url")}/session/${theirs}`);
   await ownPage.getByText("Theirs").first().waitFor();
-// Once untimed, as it also loads the directory.
+  // Once untimed, as it also loads the directory.
   await timeRequest(agents, ownPage, theirs);
   const own = await timeRequests(agents, ownPage, theirs);
   await ownPage.close();

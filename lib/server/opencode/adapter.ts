@@ -110,6 +110,7 @@ export type RemoteEvent =
   | { type: "history-rewritten"; sessionId: string }
   | { type: "session-deleted"; sessionId: string }
   | { type: "activity"; sessionId: string; activity: Activity | null }
+  | { type: "request-coming" }
   | { type: "request-asked"; request: RemoteRequest }
   | { type: "request-answered"; requestId: string; decision: Decision["decision"] }
   | { type: "requests-in-doubt" }

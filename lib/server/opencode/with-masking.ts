@@ -81,6 +81,7 @@ export function withMasking(raw: RawAdapter, masker: Masker): Adapter {
       let delivered = Promise.resolve();
       try {
         return await raw.follow((event) => {
+          if (event.type === "request-asked") onEvent({ type: "request-coming" });
           delivered = delivered
             .then(() => deliver(event))
             .catch(() => onEvent({ type: "requests-in-doubt" }));

@@ -61,7 +61,7 @@ export function followServer(
 
   // Whatever concerns requests runs here, one thing at a time. Transcripts stay out, so they never delay it.
   const lane = pLimit(1);
-  const queue = createTranscriptQueue((job) => syncTranscript(link, job), fail);
+  const queue = createTranscriptQueue((job) => syncTranscript(link, job), services.rightOfWay, fail);
   const sessions = createSessionReconciler(link, queue);
   const stream = new EventTarget();
   let eventsMissed = true;
@@ -87,7 +87,10 @@ export function followServer(
   }
 
   function onEvent(event: RemoteEvent): unknown {
-    if ("sessionId" in event) sessions.touch(event.sessionId);
+    if ("sessionId" in event) {
+      sessions.touch(event.sessionId);
+      services.rightOfWay.noteWork();
+    }
     switch (event.type) {
       case "connected":
       case "heartbeat":
@@ -96,6 +99,8 @@ export function followServer(
         return queue.addChanged(event.sessionId, { messageId: event.messageId });
       case "history-rewritten":
         return queue.addChanged(event.sessionId, { whole: true });
+      case "request-coming":
+        return services.rightOfWay.holdForRequest();
       case "requests-in-doubt":
         eventsMissed = true;
         return recheckRequests().catch(fail);

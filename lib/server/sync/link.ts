@@ -7,10 +7,12 @@ import type { Bus } from "../live/bus";
 import type { StreamingText } from "../live/streaming-text";
 import type { Masker } from "../masking/masker";
 import type { Adapter } from "../opencode/adapter";
+import type { RightOfWay } from "./right-of-way";
 
 export interface SyncServices extends Store {
   bus: Bus;
   streamingText: StreamingText;
+  rightOfWay: RightOfWay;
   masker: Masker;
   log: Logger;
 }

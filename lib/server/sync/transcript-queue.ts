@@ -1,8 +1,7 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import type { RemoteSession } from "../opencode/adapter";
 import type { TranscriptJob } from "./read-transcript";
+import type { RightOfWay } from "./right-of-way";
 
-const backlogReaders = 4;
 // A model call ends in a burst of events, and one read serves them all.
 const burstMs = 15;
 const retryUnreadableMs = 5 * 60_000;
@@ -10,11 +9,12 @@ const retryUnreadableMs = 5 * 60_000;
 export type TranscriptQueue = ReturnType<typeof createTranscriptQueue>;
 
 /**
- * Decides which transcript to read next. One that an event names is read at once, beside the backlog,
+ * Decides which transcript to read next. One that an event names is read right after its burst, beside the backlog,
  * and no session is read twice at the same time.
  */
 export function createTranscriptQueue(
   read: (job: TranscriptJob) => Promise<boolean>,
+  way: RightOfWay,
   onError: (error: unknown) => void,
 ) {
   const backlog = new Map<string, RemoteSession>();
@@ -23,13 +23,14 @@ export function createTranscriptQueue(
   const unreadable = new Map<string, { fingerprint: string | undefined; retryAt: number }>();
   let wholeReads = 0;
   let running = false;
+  let timer: NodeJS.Timeout | undefined;
 
   function begin(job: TranscriptJob): void {
     const { opencodeId, listed, whole } = job;
     backlog.delete(opencodeId);
     urgent.delete(opencodeId);
     if (whole) wholeReads++;
-    const done = (listed ? read(job) : read(job).finally(() => sleep(burstMs)))
+    const done = read(job)
       .then((readable) => {
         const failure = { fingerprint: listed?.fingerprint, retryAt: Date.now() + retryUnreadableMs };
         if (readable) unreadable.delete(opencodeId);
@@ -43,13 +44,21 @@ export function createTranscriptQueue(
     reading.set(opencodeId, done);
   }
 
+  function pumpAfter(ms: number): void {
+    timer ??= setTimeout(() => {
+      timer = undefined;
+      pump();
+    }, ms);
+  }
+
   function pump(): void {
-    if (!running) return;
+    if (running && way.heldForMs() > 0) pumpAfter(way.heldForMs());
+    if (!running || timer) return;
     for (const [opencodeId, job] of urgent) {
       if (!reading.has(opencodeId)) begin({ ...job, whole: job.whole || backlog.has(opencodeId) });
     }
     for (const [opencodeId, listed] of backlog) {
-      if (wholeReads >= backlogReaders) break;
+      if (wholeReads >= way.backlogReaders()) break;
       if (!reading.has(opencodeId)) begin({ opencodeId, whole: true, changedMessages: new Set(), listed });
     }
   }
@@ -80,7 +89,7 @@ export function createTranscriptQueue(
       job.whole ||= change.whole ?? false;
       if (change.messageId) job.changedMessages.add(change.messageId);
       urgent.set(opencodeId, job);
-      pump();
+      pumpAfter(burstMs);
     },
     progress: () => ({ remaining: backlog.size + wholeReads, unreadable: unreadable.size }),
   };
