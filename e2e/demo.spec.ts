@@ -89,6 +89,9 @@ for (const [look, colorScheme, width] of [
     for (const path of [
       "/",
       "/inbox",
+      `/inbox/${(await demo.api("/inbox")).items[0].id}`,
+      "/inbox/history",
+      "/inbox/grants",
       "/sessions",
       `/sessions/${waiting.id}`,
       `/sessions/${finished.id}`,
@@ -97,6 +100,7 @@ for (const [look, colorScheme, width] of [
       "/settings/people",
       "/settings/audit",
       "/settings/account",
+      "/settings/notifications",
     ]) {
       await open(page, demo.url + path);
       const { violations } = await new AxeBuilder({ page })
