@@ -3,7 +3,7 @@ import type { ReachKind } from "@/lib/contracts/grants";
 
 export const reachLabels: Record<ReachKind, string> = {
   exact: "Exactly this",
-  command: "Commands that begin so",
+  command: "Commands that start like this",
   path: "This path",
   folder: "Anything in this folder",
   origin: "Any page of this site",

@@ -48,6 +48,7 @@ function RepeatRow({ action, patterns, requests, allowed, rejected, flagged, rul
     `${formatCount(allowed)} allowed`,
     rejected > 0 && `${formatCount(rejected)} rejected`,
   ];
+  const rules = { "*": "ask", ...Object.fromEntries(patterns.map((pattern) => [pattern, "allow"])) };
   return (
     <details className="group px-4 py-2.5">
       <summary className="flex items-start gap-2">
@@ -71,10 +72,11 @@ function RepeatRow({ action, patterns, requests, allowed, rejected, flagged, rul
         {rule ? (
           <>
             <p>
-              To stop being asked, put this last under <code>permission.{action}</code> in{" "}
-              <code>opencode.json</code>. Unlike a grant, a rule lets flagged requests and redirects through.
+              To stop being asked, add the allow rule under <code>permission</code> in{" "}
+              <code>opencode.json</code>, after any that asks. Unlike a grant, a rule lets flagged requests
+              and redirects through.
             </p>
-            <Snippet>{patterns.map((pattern) => `${JSON.stringify(pattern)}: "allow"`).join(",\n")}</Snippet>
+            <Snippet>{`"${action}": ${JSON.stringify(rules, null, 2)}`}</Snippet>
           </>
         ) : (
           <p>No rule is suggested for this one. A grant can cover it instead.</p>

@@ -14,7 +14,7 @@ export function ReasonInput() {
     <Input
       name="message"
       aria-label="Reason"
-      placeholder="Tell the agent why, or what to do instead"
+      placeholder="Why, or what to do instead"
       maxLength={10_000}
       autoComplete="off"
       autoFocus

@@ -1,10 +1,12 @@
 import { X } from "lucide-react";
 import { useState } from "react";
 import { Exact } from "@/components/code/exact";
+import { Facts } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
 import { DialogActions } from "@/components/ui/dialog-parts";
 import { Form } from "@/components/ui/form";
+import { wishOf } from "@/lib/contracts/describe-request";
 import { plural } from "@/lib/contracts/format";
 import type { InboxRequest } from "@/lib/contracts/requests";
 import { useDecideEach } from "@/lib/queries/mutations";
@@ -37,11 +39,12 @@ function BatchDialog({ decision, requests, onClose }: Batch & { onClose(): void 
           aria-label="Selected"
           className="max-h-[35dvh] divide-y overflow-y-auto rounded-md border bg-sunken"
         >
-          {requests.map(({ id, summary, risks }) => (
+          {requests.map(({ id, action, summary, risks, sessionPath, serverName }) => (
             <li key={id} className="space-y-1 px-3 py-2">
               <code className="wrap-anywhere block whitespace-pre-wrap text-xs leading-5">
                 <Exact text={summary} />
               </code>
+              <Facts className="block" items={[wishOf(action), sessionPath[0]?.title, serverName]} />
               <RiskFlags risks={risks} />
             </li>
           ))}

@@ -187,7 +187,7 @@ export function DayRange({ values, onChange }: { values: Days; onChange(change: 
     />
   );
   return (
-    <div className="flex items-center gap-1.5 text-muted">
+    <div className="flex max-w-full shrink-0 items-center gap-1.5 text-muted">
       {input("from")}
       to
       {input("to")}
