@@ -23,6 +23,10 @@ export const auditActions = {
   "saved-approval.revoke": "revoked an approval that opencode had saved",
   "webhook.add": "added a webhook",
   "webhook.remove": "removed a webhook",
+  "price.set": "set a price",
+  "price.remove": "removed a price",
+  "budget.set": "set a budget",
+  "budget.remove": "removed a budget",
   "session.stop": "stopped a session",
 } as const;
 

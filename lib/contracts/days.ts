@@ -1,3 +1,5 @@
+import type { Interval } from "./groupings";
+
 export const dayMs = 86_400_000;
 
 /** Returns a function from a moment to its `2027-01-31` in the zone. */
@@ -10,3 +12,17 @@ export function dayFormatter(timeZone: string): (moment: number) => string {
 export function addDays(day: string, days: number): string {
   return new Date(Date.parse(day) + days * dayMs).toISOString().slice(0, 10);
 }
+
+/** A week goes by its Monday, and a month reads `2027-01`. */
+export function intervalOf(interval: Interval, day: string): string {
+  if (interval === "month") return day.slice(0, 7);
+  return interval === "week" ? addDays(day, -((new Date(day).getUTCDay() + 6) % 7)) : day;
+}
+
+export function daysOf(interval: Interval, key: string): { from: string; to: string } {
+  if (interval !== "month") return { from: key, to: addDays(key, interval === "week" ? 6 : 0) };
+  const nextMonth = intervalOf("month", addDays(`${key}-01`, 31));
+  return { from: `${key}-01`, to: addDays(`${nextMonth}-01`, -1) };
+}
+
+export const countDays = (from: string, to: string) => (Date.parse(to) - Date.parse(from)) / dayMs + 1;

@@ -27,7 +27,7 @@ import {
 } from "./servers";
 import { sessionDetailSchema, sessionSchema, sessionsQuerySchema } from "./sessions";
 import { messagePageSchema, messageSchema, messagesQuerySchema } from "./transcript";
-import { statsQuerySchema, statsSchema } from "./usage";
+import { usageEndpoints } from "./usage-endpoints";
 
 /** The whole HTTP API. A handler can only be built from an entry here, so none lacks a permission. */
 export const endpoints = {
@@ -255,13 +255,7 @@ export const endpoints = {
   ...approvalEndpoints,
   ...noticeEndpoints,
 
-  stats: {
-    route: "GET /api/stats",
-    summary: "Cost, tokens and calls, grouped",
-    permission: "stats:read",
-    input: statsQuerySchema,
-    output: statsSchema,
-  },
+  ...usageEndpoints,
 } as const satisfies Record<string, Endpoint>;
 
 export type Answer<Name extends keyof typeof endpoints> = (typeof endpoints)[Name] extends {

@@ -14,11 +14,11 @@ interface InSession {
 }
 
 /** What changed, not the change itself: a tab refetches through the same access checks as any read. */
-export type LiveEvent = { type: "access" } | { type: "usage" } | ServerEvent;
+export type LiveEvent =
+  { type: "access" } | { type: "usage" } | { type: "notice"; notice: Notice } | ServerEvent;
 
 type ServerEvent = { serverId: string } & (
   | { type: "servers" | "sessions" | "requests" }
-  | { type: "notice"; notice: Notice }
   | ({ type: "messages" } & InSession)
   | ({ type: "text" } & InSession & TextEdit)
 );

@@ -2,6 +2,7 @@ export const topicLabels = {
   "request.waiting": "A request is waiting",
   "session.finished": "A session has finished",
   "session.failed": "A session has failed",
+  "budget.reached": "A budget reaches a threshold",
 } as const;
 
 export type Topic = keyof typeof topicLabels;

@@ -12,6 +12,7 @@ export interface Notice {
   /** Where in Wheelhouse it leads. */
   path: string;
   server?: { id: string; name: string };
+  budget?: { id: string; month: string; percent: number; amount: number; spent: number; personId?: string };
   session?: SessionLink;
   request?: Pick<InboxRequest, "id" | "action" | "summary" | "risks">;
 }

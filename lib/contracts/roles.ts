@@ -19,6 +19,8 @@ const admin = [
   "audit:read",
   "webhooks:read",
   "webhooks:manage",
+  "prices:manage",
+  "budgets:manage",
 ] as const;
 
 export type Scope = (typeof admin)[number];

@@ -2,6 +2,7 @@ import { setMaxListeners } from "node:events";
 import { pino } from "pino";
 import { createAttempts } from "./accounts/attempts";
 import { createAuth, createProviderAuth } from "./accounts/create-auth";
+import { watchBudgets } from "./budgets/watch-budgets";
 import { type DatabaseLocation, openDatabase } from "./db/open-database";
 import { createLocalBus } from "./live/bus";
 import { createStreamingText } from "./live/streaming-text";
@@ -54,10 +55,11 @@ export async function startRuntime({ database, secret, ...settings }: RuntimeOpt
   };
 
   const stopCourier = startCourier(runtime);
+  const stopBudgets = watchBudgets(runtime);
 
   async function close(): Promise<void> {
     closing.abort();
-    await Promise.all([runtime.fleet.stop(), stopCourier()]);
+    await Promise.all([runtime.fleet.stop(), stopCourier(), stopBudgets()]);
     await store.db.destroy();
   }
   return { runtime, close };

@@ -1,7 +1,8 @@
 import { sql } from "kysely";
 import { bulkInsert } from "../db/bulk-insert";
 import { fromInsert, type Store, write } from "../db/helpers";
-import { type Db, flag, type LedgerRow, type MessageRow, type SessionRow } from "../db/schema";
+import { type Db, flag, type MessageRow, type SessionRow } from "../db/schema";
+import type { LedgerRow } from "../db/usage-schema";
 import { digest, messageIdOf } from "../ids";
 import { isCopy, ledgerEntries, toStoredSpend } from "../ledger/entries";
 import { recordUnitemisedSpend, recordUsage } from "../ledger/record-usage";

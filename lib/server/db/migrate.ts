@@ -3,6 +3,7 @@ import { createArchive } from "./migrations/001-archive";
 import { createAccounts } from "./migrations/002-accounts";
 import { createPeople } from "./migrations/003-people";
 import { createApprovals } from "./migrations/004-approvals";
+import { createBudgets } from "./migrations/005-budgets";
 import type { Db, Engine } from "./schema";
 
 const steps = {
@@ -10,6 +11,7 @@ const steps = {
   "002-accounts": createAccounts,
   "003-people": createPeople,
   "004-approvals": createApprovals,
+  "005-budgets": createBudgets,
 };
 
 export async function migrate(db: Db, engine: Engine): Promise<void> {

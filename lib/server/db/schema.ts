@@ -7,6 +7,7 @@ import type { Role } from "@/lib/contracts/roles";
 import type { ServerState } from "@/lib/contracts/servers";
 import type { SessionState } from "@/lib/contracts/session-states";
 import type { Dialect } from "../opencode/adapter";
+import type { BudgetRow, LedgerRow, PriceRow, RollupRow } from "./usage-schema";
 
 // Times are milliseconds since 1970 and money is billionths of a US dollar, both as integers.
 
@@ -88,38 +89,6 @@ export interface MessageRow {
   hash: string;
   /** Brotli-compressed JSON, masked, in the server's own shape. */
   body: Uint8Array;
-}
-
-export const measures = [
-  "calls",
-  "toolCalls",
-  "errors",
-  "durationMs",
-  "cost",
-  "input",
-  "output",
-  "reasoning",
-  "cacheRead",
-  "cacheWrite",
-] as const;
-export type Measures = Record<(typeof measures)[number], number>;
-
-export const dimensions = ["serverId", "projectId", "model", "agent", "tool"] as const;
-/** `tool` is empty on a model call. */
-export type Dimensions = Record<(typeof dimensions)[number], string>;
-
-export interface LedgerRow extends Dimensions, Measures {
-  /** What a call has in common with its copies. */
-  signature: string;
-  /** opencode's id of the message, or empty while only a fork's copy has been seen. */
-  source: string;
-  sessionId: string;
-  at: number;
-}
-
-export interface RollupRow extends Dimensions, Measures {
-  /** Quarter hours since 1970: every time zone's days begin on one. */
-  quarter: number;
 }
 
 export interface RequestRow {
@@ -249,8 +218,9 @@ export interface Tables {
   sessions: SessionRow;
   messages: MessageRow;
   ledger: LedgerRow;
-  usageRollups: RollupRow;
-  toolRollups: RollupRow;
+  rollups: RollupRow;
+  prices: PriceRow;
+  budgets: BudgetRow;
   requests: RequestRow;
   grants: GrantRow;
   noticeChoices: { userId: string; choice: string };

@@ -1,12 +1,12 @@
 import type { MessageContent, ToolPart } from "@/lib/contracts/transcript";
 import type { Tokens } from "@/lib/contracts/usage";
-import type { LedgerRow, Measures, SessionRow } from "../db/schema";
+import { flag, type SessionRow } from "../db/schema";
+import { type LedgerRow, type Measures, spendMeasures, tokenMeasures } from "../db/usage-schema";
 import { digest } from "../ids";
 import { toUnits } from "../money";
 
 export type LedgerSession = Pick<SessionRow, "id" | "serverId" | "projectId" | "createdAt">;
 
-export const spendMeasures = ["cost", "input", "output", "reasoning", "cacheRead", "cacheWrite"] as const;
 export type StoredSpend = Pick<Measures, (typeof spendMeasures)[number]>;
 
 export function mapSpend(value: (measure: keyof StoredSpend) => number): StoredSpend {
@@ -19,6 +19,8 @@ export function mapSpend(value: (measure: keyof StoredSpend) => number): StoredS
     cacheWrite: value("cacheWrite"),
   };
 }
+
+export const hasTokens = (spend: StoredSpend) => tokenMeasures.some((measure) => spend[measure] > 0);
 
 export function toStoredSpend(cost = 0, tokens?: Tokens): StoredSpend {
   return mapSpend((measure) => (measure === "cost" ? toUnits(cost) : Math.round(tokens?.[measure] ?? 0)));
@@ -43,11 +45,11 @@ export function ledgerEntries(
   const at = message.createdAt;
   const spend = finished ? toStoredSpend(content.cost, content.tokens) : toStoredSpend();
   const { id: sessionId, serverId, projectId } = session;
+  const unpriced = flag(spend.cost === 0 && hasTokens(spend));
   const source = isCopy(session, at) ? "" : message.id;
 
   // Field by field: spreading makes a slower kind of object, and a first sync builds very many of these.
   function rowFor(traits: unknown[], tool: ToolPart | undefined, spent: StoredSpend): LedgerRow {
-    const failed = tool ? tool.status === "error" : content.error !== undefined;
     return {
       signature: signatureOf(at, traits),
       source,
@@ -58,10 +60,12 @@ export function ledgerEntries(
       model,
       agent,
       tool: tool ? tool.name || "unnamed" : "",
-      calls: tool ? 0 : 1,
-      toolCalls: tool ? 1 : 0,
-      errors: failed ? 1 : 0,
-      durationMs: Math.round(tool?.durationMs ?? 0),
+      unpriced,
+      calls: flag(!tool),
+      errors: flag(!tool && content.error !== undefined),
+      toolCalls: flag(tool),
+      toolErrors: flag(tool?.status === "error"),
+      toolMs: Math.round(tool?.durationMs ?? 0),
       cost: spent.cost,
       input: spent.input,
       output: spent.output,

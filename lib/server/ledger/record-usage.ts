@@ -2,8 +2,9 @@ import { isDeepStrictEqual } from "node:util";
 import { sql } from "kysely";
 import { bulkInsert } from "../db/bulk-insert";
 import { batches } from "../db/helpers";
-import type { Db, LedgerRow } from "../db/schema";
-import { mapSpend, type StoredSpend, spendMeasures } from "./entries";
+import { type Db, flag } from "../db/schema";
+import { type LedgerRow, spendMeasures } from "../db/usage-schema";
+import { hasTokens, mapSpend, type StoredSpend } from "./entries";
 import { noMeasures, updateRollups } from "./rollups";
 
 const insertRows = bulkInsert<LedgerRow>((db, rows) => db.insertInto("ledger").values(rows));
@@ -16,13 +17,21 @@ async function replaceRows(trx: Db, added: LedgerRow[], dropped: LedgerRow[]): P
   await updateRollups(trx, added, dropped);
 }
 
+type Rank = (holder: Pick<LedgerRow, "serverId" | "sessionId">) => string;
+
+/** Of several sessions that hold a call, the lowest has it: one on the server that was added first. */
+async function createRank(trx: Db): Promise<Rank> {
+  const servers = await trx.selectFrom("servers").select(["id", "createdAt"]).execute();
+  const addedAt = new Map(servers.map(({ id, createdAt }) => [id, createdAt]));
+  return ({ serverId, sessionId }) => `${addedAt.get(serverId)} ${serverId} ${sessionId}`;
+}
+
 /** The rows that one signature should have once `entry` is taken into account, whatever came first. */
-function merge(rows: LedgerRow[], entry: LedgerRow): LedgerRow[] {
+function merge(rows: LedgerRow[], entry: LedgerRow, rank: Rank): LedgerRow[] {
   // A copy stands in for its call only until an original is seen.
   if (entry.source === "" && rows.some((row) => row.source !== "")) return rows;
   const same = rows.find((row) => row.source === entry.source);
-  // A call that two sessions hold belongs to the one with the lower id.
-  if (same && (same.sessionId < entry.sessionId || isDeepStrictEqual({ ...same }, entry))) return rows;
+  if (same && (rank(same) < rank(entry) || isDeepStrictEqual({ ...same }, entry))) return rows;
   // Two originals with different ids are two real calls that happen to agree.
   return [...rows.filter((row) => row !== same && row.source !== ""), entry];
 }
@@ -39,7 +48,8 @@ export async function recordUsage(trx: Db, entries: LedgerRow[]): Promise<void> 
   const bySignature = new Map<string, LedgerRow[]>();
   const rowsLike = ({ signature }: LedgerRow) => bySignature.get(signature) ?? [];
   for (const row of before) bySignature.set(row.signature, [...rowsLike(row), row]);
-  for (const entry of entries) bySignature.set(entry.signature, merge(rowsLike(entry), entry));
+  const rank = await createRank(trx);
+  for (const entry of entries) bySignature.set(entry.signature, merge(rowsLike(entry), entry, rank));
 
   const after = new Set([...bySignature.values()].flat());
   const existing = new Set(before);
@@ -91,16 +101,16 @@ export async function recordUnitemisedSpend(trx: Db, opencodeId: string): Promis
     model: "",
     agent: "",
     tool: "",
+    unpriced: flag(rest.cost === 0),
     ...noMeasures(),
     ...rest,
   };
-  // Without tokens, what is left is only the rounding of the server's floating-point sum.
-  const hasTokens = spendMeasures.some((measure) => measure !== "cost" && rest[measure] > 0);
   const before = await trx
     .selectFrom("ledger")
     .selectAll()
     .where((eb) => eb.and(key))
     .execute();
-  const after = hasTokens ? [row] : [];
+  // Without tokens, what is left is only the rounding of the server's floating-point sum.
+  const after = hasTokens(rest) ? [row] : [];
   if (!isDeepStrictEqual(before, after)) await replaceRows(trx, after, before);
 }

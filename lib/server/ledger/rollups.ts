@@ -1,18 +1,21 @@
 import { sql } from "kysely";
 import { bulkInsert } from "../db/bulk-insert";
 import { batches } from "../db/helpers";
-import { type Db, dimensions, type LedgerRow, type Measures, measures, type RollupRow } from "../db/schema";
+import { type Db, flag } from "../db/schema";
+import { type LedgerRow, type Measures, measures, type RollupRow, toolMeasures } from "../db/usage-schema";
 
 export const quarterMs = 15 * 60_000;
 
-type RollupTable = "usageRollups" | "toolRollups";
+/** Everything is summed twice: by quarter hour, and by this many. A long range then reads few of the small rows. */
+export const longSpan = 8 * 96;
 
 export function noMeasures(): Measures {
   return {
     calls: 0,
-    toolCalls: 0,
     errors: 0,
-    durationMs: 0,
+    toolCalls: 0,
+    toolErrors: 0,
+    toolMs: 0,
     cost: 0,
     input: 0,
     output: 0,
@@ -22,31 +25,38 @@ export function noMeasures(): Measures {
   };
 }
 
-function adderFor(table: RollupTable) {
-  const sums = measures.map((name) => [name, sql.raw(`"${table}"."${name}" + excluded."${name}"`)]);
-  return bulkInsert<RollupRow>((db, rows) =>
-    db
-      .insertInto(table)
-      .values(rows)
-      .onConflict((conflict) =>
-        conflict.columns(["quarter", ...dimensions]).doUpdateSet(Object.fromEntries(sums)),
-      ),
-  );
-}
+const keyColumns = [
+  "byTool",
+  "span",
+  "quarter",
+  "sessionId",
+  "serverId",
+  "projectId",
+  "model",
+  "agent",
+  "tool",
+  "unpriced",
+] as const;
+const sums = Object.fromEntries(
+  measures.map((name) => [name, sql.raw(`rollups."${name}" + excluded."${name}"`)]),
+);
 
-const adders = { usageRollups: adderFor("usageRollups"), toolRollups: adderFor("toolRollups") };
+const addRows = bulkInsert<RollupRow>((db, rows) =>
+  db
+    .insertInto("rollups")
+    .values(rows)
+    .onConflict((conflict) => conflict.columns(keyColumns).doUpdateSet(sums)),
+);
 
-async function addTo(trx: Db, table: RollupTable, rows: RollupRow[]): Promise<void> {
-  await adders[table](trx, rows);
-  const lowered = rows.filter((row) => measures.some((measure) => row[measure] < 0));
-  for (const batch of batches(lowered)) {
+async function deleteEmptied(trx: Db, changes: RollupRow[]): Promise<void> {
+  const lowered = changes.filter((row) => measures.some((measure) => row[measure] < 0));
+  for (const batch of batches([...new Set(lowered.map(({ quarter }) => quarter))])) {
     await trx
-      .deleteFrom(table)
-      .where(
-        "quarter",
-        "in",
-        batch.map((row) => row.quarter),
-      )
+      .deleteFrom("rollups")
+      // Every value of the first two, which lets the primary key find the quarters.
+      .where("byTool", "in", [0, 1])
+      .where("span", "in", [1, longSpan])
+      .where("quarter", "in", batch)
       .where((eb) => eb.and(noMeasures()))
       .execute();
   }
@@ -54,32 +64,45 @@ async function addTo(trx: Db, table: RollupTable, rows: RollupRow[]): Promise<vo
 
 /** Keeps the rollups equal to the ledger's sums as rows come and go. */
 export async function updateRollups(trx: Db, added: LedgerRow[], dropped: LedgerRow[]): Promise<void> {
-  const changes = { usageRollups: new Map<string, RollupRow>(), toolRollups: new Map<string, RollupRow>() };
+  const changes = new Map<string, RollupRow>();
 
-  function changeFor(table: RollupTable, { at, serverId, projectId, model, agent }: LedgerRow, tool: string) {
-    const quarter = Math.floor(at / quarterMs);
-    const key = [quarter, serverId, projectId, model, agent, tool].join("\n");
-    const change = changes[table].get(key) ?? {
+  function add(
+    row: LedgerRow,
+    sign: number,
+    span: number,
+    tool: string,
+    counted: readonly (keyof Measures)[],
+  ): void {
+    const { serverId, projectId, model, agent, unpriced } = row;
+    const quarter = Math.floor(row.at / quarterMs / span) * span;
+    const sessionId = span === 1 ? row.sessionId : "";
+    const key = [quarter, sessionId, serverId, projectId, model, agent, tool, unpriced].join("\n");
+    const change = changes.get(key) ?? {
+      byTool: flag(tool),
+      span,
       quarter,
+      sessionId,
       serverId,
       projectId,
       model,
       agent,
       tool,
+      unpriced,
       ...noMeasures(),
     };
-    changes[table].set(key, change);
-    return change;
+    changes.set(key, change);
+    for (const measure of counted) change[measure] += sign * row[measure];
   }
 
   function count(row: LedgerRow, sign: 1 | -1): void {
-    const change = changeFor(row.tool ? "toolRollups" : "usageRollups", row, row.tool);
-    for (const measure of measures) change[measure] += sign * row[measure];
-    if (row.tool) changeFor("usageRollups", row, "").toolCalls += sign;
+    for (const span of [1, longSpan]) {
+      add(row, sign, span, row.tool, measures);
+      if (row.tool) add(row, sign, span, "", toolMeasures);
+    }
   }
 
   for (const row of added) count(row, 1);
   for (const row of dropped) count(row, -1);
-  await addTo(trx, "usageRollups", [...changes.usageRollups.values()]);
-  await addTo(trx, "toolRollups", [...changes.toolRollups.values()]);
+  await addRows(trx, [...changes.values()]);
+  await deleteEmptied(trx, [...changes.values()]);
 }

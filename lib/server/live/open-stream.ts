@@ -61,8 +61,8 @@ export function openStream(
 
     async function deliver(event: LiveEvent): Promise<void> {
       if (event.type === "notice") {
-        const server = servers.get(event.serverId);
-        if (!server || !(await personWants(context.db, actor, server, event.notice))) return;
+        if (await personWants(context.db, actor, event.notice)) send(event);
+        return;
       }
       if (event.type === "servers" || event.type === "access") await refreshAccess();
       if (event.type === "access" || event.type === "usage" || mayHear(event)) send(event);

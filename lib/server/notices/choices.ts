@@ -3,10 +3,10 @@ import { type Actor, hasScope } from "@/lib/contracts/roles";
 import { requireScope } from "../access/require-scope";
 import { decideAccess, sharingOf } from "../access/server-access";
 import { fromInsert } from "../db/helpers";
-import type { ChannelRow, Db, ServerRow } from "../db/schema";
+import type { ChannelRow, Db } from "../db/schema";
 import type { Context } from "../runtime";
 
-const defaultChoice: Choice = { topics: ["request.waiting"], mutedServers: [] };
+const defaultChoice: Choice = { topics: ["request.waiting", "budget.reached"], mutedServers: [] };
 
 async function readChoice(db: Db, userId: string): Promise<Choice> {
   const row = await db
@@ -30,32 +30,39 @@ export async function saveChoice({ db, actor }: Context, choice: Choice): Promis
     .execute();
 }
 
-/** For their devices and their open tabs alike. A waiting request goes only to those who can answer it. */
-export async function personWants(
-  db: Db,
-  actor: Actor,
-  server: ServerRow,
-  { topic }: Notice,
-): Promise<boolean> {
+const findServer = (db: Db, { server }: Notice) =>
+  db
+    .selectFrom("servers")
+    .selectAll()
+    .where("id", "=", server?.id ?? "")
+    .executeTakeFirst();
+
+/**
+ * For their devices and their open tabs alike. A waiting request goes only to those who can answer it, and a budget's
+ * notice to admins and to the person whose budget it is.
+ */
+export async function personWants(db: Db, actor: Actor, notice: Notice): Promise<boolean> {
   const { topics, mutedServers } = await readChoice(db, actor.id);
-  const { see, act } = decideAccess(actor, server);
-  const chosen = topics.some((each) => each === topic) && !mutedServers.includes(server.id);
-  return chosen && (topic === "request.waiting" ? act : see);
+  if (!topics.some((each) => each === notice.topic)) return false;
+  if (notice.budget) return actor.role === "admin" || notice.budget.personId === actor.id;
+  const server = await findServer(db, notice);
+  if (!server || mutedServers.includes(server.id)) return false;
+  return decideAccess(actor, server)[notice.request ? "act" : "see"];
 }
 
 export const webhookChoiceOf = ({ choice }: ChannelRow): WebhookChoice & { host: string } =>
   JSON.parse(choice ?? "");
 
 /** Others read what a webhook is sent, so by default it gets only what the whole team sees. */
-export function webhookWants(
+export async function webhookWants(
+  db: Db,
   webhook: ChannelRow,
   author: Actor,
-  server: ServerRow,
-  { topic }: Notice,
-): boolean {
+  notice: Notice,
+): Promise<boolean> {
   const { topics, includePrivate } = webhookChoiceOf(webhook);
-  const visible = includePrivate
-    ? decideAccess(author, server).see
-    : sharingOf(server).everyone !== "nothing";
-  return hasScope(author, "webhooks:manage") && visible && topics.some((each) => each === topic);
+  if (!hasScope(author, "webhooks:manage") || !topics.some((each) => each === notice.topic)) return false;
+  const server = await findServer(db, notice);
+  if (!server) return notice.budget !== undefined;
+  return includePrivate ? decideAccess(author, server).see : sharingOf(server).everyone !== "nothing";
 }

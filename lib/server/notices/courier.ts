@@ -14,15 +14,8 @@ const longestDelayMs = Math.max(...retryDelaysMs);
 async function isWanted({ db }: Runtime, channel: ChannelRow, notice: Notice): Promise<boolean> {
   if (notice.request && (await findRequest(db, notice.request.id))?.endedAt !== null) return false;
   const owner = await findAbsentActor(db, channel.ownerId);
-  const server = await db
-    .selectFrom("servers")
-    .selectAll()
-    .where("id", "=", notice.server?.id ?? "")
-    .executeTakeFirst();
-  if (!owner || !server) return false;
-  return channel.kind === "push"
-    ? personWants(db, owner, server, notice)
-    : webhookWants(channel, owner, server, notice);
+  if (!owner) return false;
+  return channel.kind === "push" ? personWants(db, owner, notice) : webhookWants(db, channel, owner, notice);
 }
 
 /** Takes a channel's oldest due delivery. If we die while sending it, it falls due again by itself. */

@@ -36,7 +36,7 @@ async function describePlace(db: Db, sessionId: string) {
  * The deliveries are written together with the mark that a notice was given, so a crash neither loses nor
  * repeats one. Whether a channel wants it is decided when it is sent.
  */
-async function queueNotice(
+export async function queueNotice(
   services: Services,
   mark: (trx: Db) => Promise<Notice | undefined>,
 ): Promise<void> {
@@ -50,7 +50,7 @@ async function queueNotice(
         .execute();
     return given;
   });
-  if (notice?.server) services.bus.publish({ type: "notice", serverId: notice.server.id, notice });
+  if (notice) services.bus.publish({ type: "notice", notice });
 }
 
 export function noticeWaiting(services: Services, request: RequestRow): Promise<void> {

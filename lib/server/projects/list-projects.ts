@@ -5,7 +5,7 @@ import { isAmong, slicePage } from "../db/helpers";
 import type { Context } from "../runtime";
 
 /** The projects with a checkout on a server that the actor sees. Even their names come only from those checkouts. */
-async function listVisibleProjects(context: Context): Promise<Project[]> {
+export async function listVisibleProjects(context: Context): Promise<Project[]> {
   const servers = await visibleServers(context);
   const rows = await context.db
     .selectFrom("checkouts")

@@ -1,6 +1,6 @@
 import { sql } from "kysely";
 import { addDays, dayFormatter } from "@/lib/contracts/days";
-import { quarterMs } from "../ledger/rollups";
+import { longSpan, quarterMs } from "../ledger/rollups";
 
 const widestOffset = 15 * 4;
 
@@ -35,12 +35,23 @@ export function createCalendar(timeZone: string) {
   return { startOf, endOf, dayOf };
 }
 
-/** Rows whose time in `column` falls on these days of the zone, both included. */
-export function isOnDays(column: string, { from, to, tz }: { from?: string; to?: string; tz: string }) {
+export interface Days {
+  from?: string;
+  to?: string;
+  tz: string;
+}
+
+// In the year 10,000, and at the end of a long rollup.
+const endOfTime = 370_000 * longSpan;
+
+/** The quarter hours of these days of the zone, both included. */
+export function quartersOf({ from, to, tz }: Days): { start: number; end: number } {
   const { startOf, endOf } = createCalendar(tz);
-  const [start, end] = [
-    from ? startOf(from) * quarterMs : 0,
-    to ? endOf(to) * quarterMs : Number.MAX_SAFE_INTEGER,
-  ];
-  return sql<boolean>`${sql.ref(column)} >= ${start} and ${sql.ref(column)} < ${end}`;
+  return { start: from ? startOf(from) : 0, end: to ? endOf(to) : endOfTime };
+}
+
+/** Rows whose time in `column` falls on these days. */
+export function isOnDays(column: string, days: Days) {
+  const { start, end } = quartersOf(days);
+  return sql<boolean>`${sql.ref(column)} >= ${start * quarterMs} and ${sql.ref(column)} < ${end * quarterMs}`;
 }

@@ -1,68 +1,92 @@
 import { sql } from "kysely";
-import type { Figures, Stats, StatsQuery, StatsRow } from "@/lib/contracts/usage";
+import { isInterval } from "@/lib/contracts/groupings";
+import type { Figures, Group, Stats, StatsQuery } from "@/lib/contracts/usage";
 import { type AccessibleServer, isKnown, listAllServers } from "../access/server-access";
+import { isAmong } from "../db/helpers";
 import type { Db } from "../db/schema";
-import { spendMeasures } from "../ledger/entries";
+import { measures, type PriceRow } from "../db/usage-schema";
+import { noMeasures } from "../ledger/rollups";
 import { toDollars } from "../money";
-import { createProjectNamer, hiddenProjects } from "../projects/list-projects";
 import type { Context } from "../runtime";
-import { createCalendar } from "./calendar";
+import { createGrouper, type Grouper, select } from "./groupers";
+import { readSessionUsage, rollUp, type SessionUsage, toSessionFigures } from "./session-usage";
+import { type Grouped, type Selection, type Sums, sumUsage } from "./sum-usage";
 
-const summed = ["calls", "toolCalls", ...spendMeasures] as const;
-type Sums = Record<(typeof summed)[number], number>;
-
-const groupColumns = { day: "quarter", tool: "tool", model: "model", project: "projectId" } as const;
-
-function noSums(): Sums {
-  return Object.fromEntries(summed.map((name) => [name, 0])) as Sums;
+interface Tally {
+  groups: Group[];
+  sums: Sums;
+  estimate: number;
+  sessions: SessionUsage[];
 }
 
-function addTo(sums: Sums, more: Sums): Sums {
-  for (const name of summed) sums[name] += more[name];
-  return sums;
+const newTally = (groups: Group[] = []): Tally => ({
+  groups,
+  sums: { ...noMeasures(), unpricedTokens: 0 },
+  estimate: 0,
+  sessions: [],
+});
+
+function addSums(sums: Sums, more: Sums): void {
+  for (const name of measures) sums[name] += more[name];
+  sums.unpricedTokens += more.unpricedTokens;
 }
 
-function toFigures({ cost, calls, toolCalls, ...tokens }: Sums): Figures {
-  return { cost: toDollars(cost), calls, toolCalls, tokens };
+/** opencode too bills reasoning as output. */
+function estimateOf({ input, output, reasoning, cacheRead, cacheWrite }: Sums, price: PriceRow): number {
+  const perMillion =
+    input * price.input +
+    (output + reasoning) * price.output +
+    cacheRead * price.cacheRead +
+    cacheWrite * price.cacheWrite;
+  return Math.round(perMillion / 1e6);
 }
 
-async function sumBy(db: Db, by: StatsQuery["by"], { from, to, tz }: StatsQuery): Promise<Map<string, Sums>> {
-  const calendar = createCalendar(tz);
-  const column = groupColumns[by];
-  let query = db
-    .selectFrom(by === "tool" ? "toolRollups" : "usageRollups")
-    .select([
-      sql.ref<string | number>(column).as("group"),
-      ...summed.map((name) => sql<number>`sum(${sql.ref(name)})`.as(name)),
-    ]);
-  if (from) query = query.where("quarter", ">=", calendar.startOf(from));
-  if (to) query = query.where("quarter", "<", calendar.endOf(to));
-
-  const groups = new Map<string, Sums>();
-  for (const row of await query.groupBy(column).orderBy(column).execute()) {
-    const key = by === "day" ? calendar.dayOf(Number(row.group)) : String(row.group);
-    groups.set(key, addTo(groups.get(key) ?? noSums(), row));
+async function tallyUsage(db: Db, selection: Selection, groupers: Grouper[], withSessions = false) {
+  const columns = groupers.map(({ column }) => column);
+  const tallies = new Map<string, Tally>();
+  const total = newTally();
+  function tallyOf(row: Grouped): Tally {
+    const groups = groupers.map(({ column, groupOf }) => groupOf(row[column]));
+    const id = `${groups[0]?.key}\n${groups[1]?.key}`;
+    const tally = tallies.get(id) ?? newTally(groups);
+    tallies.set(id, tally);
+    return tally;
   }
-  return groups;
+
+  for (const row of await sumUsage(db, selection, columns)) addSums(tallyOf(row).sums, row);
+
+  const prices = new Map(
+    (await db.selectFrom("prices").selectAll().execute()).map((row) => [row.model, row]),
+  );
+  const conditions = [
+    ...selection.conditions,
+    sql<boolean>`unpriced = 1`,
+    isAmong("model", [...prices.keys()]),
+  ];
+  for (const row of prices.size > 0
+    ? await sumUsage(db, { ...selection, conditions }, [...columns, "model"])
+    : [])
+    tallyOf(row).estimate += estimateOf(row, prices.get(String(row.model)) as PriceRow);
+
+  if (withSessions) total.sessions = await readSessionUsage(db, selection, columns);
+  for (const row of total.sessions) tallyOf(row as SessionUsage & Grouped).sessions.push(row);
+
+  for (const { sums, estimate } of tallies.values()) {
+    addSums(total.sums, sums);
+    total.estimate += estimate;
+  }
+  return { total, tallies: [...tallies.values()] };
 }
 
-async function labelGroups(
-  context: Context,
-  by: StatsQuery["by"],
-  groups: Map<string, Sums>,
-): Promise<StatsRow[]> {
-  const nameOf =
-    by === "project"
-      ? await createProjectNamer(context)
-      : (key: string) => key || "Titles and other overhead";
-  const labelled = new Map<string, { label: string; sums: Sums }>();
-  for (const [group, sums] of groups) {
-    const label = nameOf(group);
-    // One row for them all: a project's id is a hash of its path, against which a guess could be checked.
-    const key = by === "project" && label === hiddenProjects ? "private" : group;
-    labelled.set(key, { label, sums: addTo(labelled.get(key)?.sums ?? noSums(), sums) });
-  }
-  return [...labelled].map(([key, { label, sums }]) => ({ key, label, ...toFigures(sums) }));
+function toFigures({ sums, estimate, sessions }: Tally, withSessions = false): Figures {
+  const { cost, input, output, reasoning, cacheRead, cacheWrite, ...counts } = sums;
+  return {
+    cost: toDollars(cost),
+    estimatedCost: toDollars(estimate),
+    ...counts,
+    tokens: { input, output, reasoning, cacheRead, cacheWrite },
+    sessions: withSessions ? toSessionFigures(rollUp(sessions)) : undefined,
+  };
 }
 
 function findGap(source: AccessibleServer): string[] {
@@ -75,15 +99,31 @@ function findGap(source: AccessibleServer): string[] {
 }
 
 export async function readStats(context: Context, query: StatsQuery): Promise<Stats> {
-  const { by } = query;
-  const groups = await sumBy(context.db, by, query);
+  const { by, split, sessions, tz } = query;
+  const selection = await select(context, query);
+  const groupers = await Promise.all(
+    (split ? [by, split] : [by]).map((each) => createGrouper(context, each, tz)),
+  );
+  const byTool = selection.byTool || by === "tool" || split === "tool";
+  const { total, tallies } = await tallyUsage(context.db, { ...selection, byTool }, groupers, sessions);
   // Calls that used no tool are in no tool's row, yet belong in the totals.
-  const whole = by === "tool" ? await sumBy(context.db, "model", query) : groups;
-  const rows = await labelGroups(context, by, groups);
-  if (by !== "day")
-    rows.sort((a, b) => b.cost - a.cost || b.toolCalls - a.toolCalls || a.key.localeCompare(b.key));
+  const whole =
+    byTool === selection.byTool
+      ? total
+      : (await tallyUsage(context.db, selection, [await createGrouper(context, "agent", tz)], sessions))
+          .total;
+
+  const rows = tallies.map((tally) => ({
+    ...(tally.groups[0] as Group),
+    split: tally.groups[1],
+    ...toFigures(tally, sessions),
+  }));
+  rows.sort((a, b) => {
+    const byKey = a.key < b.key ? -1 : Number(a.key > b.key);
+    return (isInterval(by) && byKey) || b.cost - a.cost || b.toolCalls - a.toolCalls || byKey;
+  });
   return {
-    totals: toFigures([...whole.values()].reduce(addTo, noSums())),
+    totals: toFigures(whole, sessions),
     rows,
     incomplete: [...new Set((await listAllServers(context)).flatMap(findGap))],
   };

@@ -32,7 +32,7 @@ export interface Following {
 
 function createAnnouncer({ bus }: SyncServices, serverId: string): Link["announce"] {
   const sessions = throttle(() => bus.publish({ type: "sessions", serverId }), 200);
-  const usage = throttle(() => bus.publish({ type: "usage" }), 500);
+  const usage = throttle(() => bus.publish({ type: "usage" }), 2000);
   function requests(): void {
     bus.publish({ type: "requests", serverId });
     // A request opens or ends its session's wait.

@@ -2,18 +2,16 @@ import type { Db, Engine } from "../schema";
 import { runStatements } from "./run-statements";
 
 const usageColumns = `
-  "serverId" text not null, "projectId" text not null, model text not null, agent text not null, tool text not null,
-  calls bigint not null, "toolCalls" bigint not null, errors bigint not null, "durationMs" bigint not null,
+  "sessionId" text not null, "serverId" text not null, "projectId" text not null,
+  model text not null, agent text not null, tool text not null, unpriced integer not null,
+  calls bigint not null, errors bigint not null,
+  "toolCalls" bigint not null, "toolErrors" bigint not null, "toolMs" bigint not null,
   cost bigint not null, input bigint not null, output bigint not null, reasoning bigint not null,
   "cacheRead" bigint not null, "cacheWrite" bigint not null`;
 
 export function createArchive(db: Db, engine: Engine): Promise<void> {
   const bytes = engine === "sqlite" ? "blob" : "bytea";
   const clustered = engine === "sqlite" ? "without rowid" : "";
-  const rollups = `(
-    quarter bigint not null, ${usageColumns},
-    primary key (quarter, "serverId", "projectId", model, agent, tool)
-  ) ${clustered}`;
 
   return runStatements(
     db,
@@ -58,12 +56,14 @@ export function createArchive(db: Db, engine: Engine): Promise<void> {
     create index messages_in_order on messages ("sessionId", position, cost);
 
     create table ledger (
-      signature text not null, source text not null, "sessionId" text not null, at bigint not null, ${usageColumns},
+      signature text not null, source text not null, at bigint not null, ${usageColumns},
       primary key (signature, source)
     ) ${clustered};
     create index ledger_calls_by_session on ledger ("sessionId") where calls = 1;
-    create table "usageRollups" ${rollups};
-    create table "toolRollups" ${rollups};
+    create table rollups (
+      "byTool" integer not null, span integer not null, quarter bigint not null, ${usageColumns},
+      primary key ("byTool", span, quarter, "sessionId", "serverId", "projectId", model, agent, tool, unpriced)
+    ) ${clustered};
 
     create table requests (
       id text primary key, "serverId" text not null references servers (id),

@@ -1,0 +1,57 @@
+import pLimit from "p-limit";
+import { formatCost } from "@/lib/contracts/format";
+import type { Notice } from "@/lib/contracts/notices";
+import { throttle } from "@/lib/contracts/throttle";
+import type { Db } from "../db/schema";
+import { toDollars } from "../money";
+import { queueNotice } from "../notices/queue-notice";
+import type { Runtime } from "../runtime";
+import { type MeasuredBudget, measureBudgets, publicNameOf } from "./measure-budgets";
+
+const checkEveryMs = 2000;
+
+/** Marks the threshold as told, unless the budget has changed or another process got there first. */
+async function mark(trx: Db, budget: MeasuredBudget, percent: number): Promise<Notice | undefined> {
+  const { id, kind, target, month } = budget;
+  const marked = await trx
+    .updateTable("budgets")
+    .set({ noticedMonth: month, noticedPercent: percent })
+    .where((eb) => eb.and({ id, amount: budget.amount }))
+    .where((eb) => eb("noticedMonth", "<", month).or("noticedPercent", "<", percent))
+    .returning("id")
+    .executeTakeFirst();
+  if (!marked) return undefined;
+  const [amount, spent] = [toDollars(budget.amount), toDollars(budget.spent)];
+  return {
+    topic: "budget.reached",
+    at: Date.now(),
+    title: `${await publicNameOf(trx, budget)}: ${percent}% of the monthly budget`,
+    body: `${formatCost(spent)} of ${formatCost(amount)} in ${month}`,
+    path: "/stats/budgets",
+    budget: { id, month, percent, amount, spent, personId: kind === "person" ? target : undefined },
+  };
+}
+
+export async function checkBudgets(runtime: Runtime): Promise<void> {
+  for (const budget of await measureBudgets(runtime.db)) {
+    const told = budget.noticedMonth < budget.month ? 0 : budget.noticedPercent;
+    for (const percent of JSON.parse(budget.thresholds) as number[])
+      if (percent > told && 100 * budget.spent >= percent * budget.amount)
+        await queueNotice(runtime, (trx) => mark(trx, budget, percent));
+  }
+}
+
+/** Checks whenever usage changes, and at the start for what a crash left untold. Returns `stop`. */
+export function watchBudgets(runtime: Runtime): () => Promise<unknown> {
+  const inTurn = pLimit(1);
+  const check = throttle(() => {
+    if (!runtime.closing.aborted)
+      inTurn(checkBudgets, runtime).catch((err) => runtime.log.error({ err }, "Could not check the budgets"));
+  }, checkEveryMs);
+  const unsubscribe = runtime.bus.subscribe(({ type }) => type === "usage" && check());
+  check();
+  return () => {
+    unsubscribe();
+    return inTurn(() => {});
+  };
+}
