@@ -1,3 +1,4 @@
+import { Exact } from "@/components/code/exact";
 import { Input, Option } from "@/components/ui/form";
 import type { Question } from "@/lib/contracts/requests";
 
@@ -14,15 +15,17 @@ export function readAnswers(form: HTMLFormElement, questions: Question[]): strin
 export function QuestionFields({ questions, disabled }: { questions: Question[]; disabled: boolean }) {
   return questions.map(({ key, text, options, multiple, freeText }) => (
     <fieldset key={key} disabled={disabled} className="min-w-0 space-y-1.5">
-      <legend className="wrap-anywhere mb-1.5 whitespace-pre-wrap text-base">{text}</legend>
+      <legend className="wrap-anywhere mb-1.5 whitespace-pre-wrap text-base">
+        <Exact text={text} />
+      </legend>
       {options.map(({ value, label, description }) => (
         <Option
           key={value}
           type={multiple ? "checkbox" : "radio"}
           name={`choice ${key}`}
           value={value}
-          label={label}
-          note={description}
+          label={<Exact text={label} />}
+          note={<Exact text={description} />}
         />
       ))}
       {freeText && (

@@ -3,9 +3,11 @@ import { Form, Input } from "@/components/ui/form";
 import { plural } from "@/lib/contracts/format";
 import type { InboxRequest } from "@/lib/contracts/requests";
 
-export function describeRejection(siblings: number): string {
-  return siblings > 0
-    ? `This also rejects ${plural(siblings, "other request")} of the same session, and may end its turn.`
+export function describeRejection(others: number, fallTogether = others > 0): string {
+  if (others > 0)
+    return `This also rejects ${plural(others, "other request")} of the same session, and may end its turn.`;
+  return fallTogether
+    ? "Rejecting several requests of one session may end its turn."
     : "With a reason the agent carries on; without one its turn ends.";
 }
 

@@ -1,6 +1,5 @@
 import { X } from "lucide-react";
 import { useState } from "react";
-import { Exact } from "@/components/code/exact";
 import { Facts } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
@@ -11,7 +10,7 @@ import { plural } from "@/lib/contracts/format";
 import type { InboxRequest } from "@/lib/contracts/requests";
 import { useDecideEach } from "@/lib/queries/mutations";
 import { describeRejection, ReasonInput } from "./reject-form";
-import { RiskFlags } from "./risk-flags";
+import { RequestSubject } from "./request-subject";
 
 interface Batch {
   decision: "once" | "reject";
@@ -37,22 +36,32 @@ function BatchDialog({ decision, requests, onClose }: Batch & { onClose(): void 
           // biome-ignore lint/a11y/noNoninteractiveTabindex: a box that scrolls must be reachable by keyboard
           tabIndex={0}
           aria-label="Selected"
-          className="max-h-[35dvh] divide-y overflow-y-auto rounded-md border bg-sunken"
+          className="max-h-[45dvh] divide-y overflow-y-auto rounded-md border"
         >
-          {requests.map(({ id, action, summary, risks, sessionPath, serverName }) => (
-            <li key={id} className="space-y-1 px-3 py-2">
-              <code className="wrap-anywhere block whitespace-pre-wrap text-xs leading-5">
-                <Exact text={summary} />
-              </code>
-              <Facts className="block" items={[wishOf(action), sessionPath[0]?.title, serverName]} />
-              <RiskFlags risks={risks} />
+          {requests.map((request) => (
+            <li key={request.id} className="space-y-1.5 p-3">
+              <Facts
+                className="block"
+                items={[
+                  wishOf(request.action),
+                  request.sessionPath[0]?.title,
+                  request.projectName,
+                  request.serverName,
+                ]}
+              />
+              <RequestSubject request={{ ...request, rules: [] }} />
             </li>
           ))}
         </ul>
         {decision === "reject" && (
           <div className="space-y-2">
             <ReasonInput />
-            <p className="text-muted text-xs">{describeRejection(countOthers(requests))}</p>
+            <p className="text-muted text-xs">
+              {describeRejection(
+                countOthers(requests),
+                requests.some(({ siblings }) => siblings > 0),
+              )}
+            </p>
           </div>
         )}
         <DialogActions

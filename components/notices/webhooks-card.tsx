@@ -67,7 +67,7 @@ function WebhookDialog({ onClose }: { onClose(): void }) {
             type="checkbox"
             name="private"
             label="Include private servers"
-            note="that I see, such as my own machine"
+            note="my own, and the team's that I see"
           />
           <DialogActions change={add} submit="Add webhook" onClose={onClose} />
         </Form>

@@ -2,7 +2,7 @@
 
 import clsx from "clsx";
 import { ChevronDown } from "lucide-react";
-import { type ComponentProps, useId } from "react";
+import { type ComponentProps, type ReactNode, useId } from "react";
 
 // 16px on a phone, or Safari zooms in on focus.
 export const controlClasses =
@@ -102,7 +102,7 @@ export function Option({
   label,
   note,
   ...input
-}: ComponentProps<"input"> & { label: string; note?: string }) {
+}: ComponentProps<"input"> & { label: ReactNode; note?: ReactNode }) {
   return (
     <label className="flex gap-2.5 rounded-md border px-3 py-2 has-checked:border-accent has-checked:bg-accent/5">
       <input {...input} className="mt-1 shrink-0 self-start accent-accent-solid" />

@@ -56,7 +56,7 @@ const webhookChoiceSchema = z.object({
   includePrivate: z
     .boolean()
     .default(false)
-    .describe("Also servers that its author sees but not everyone does"),
+    .describe("Also the private team servers that its author sees, and the author's own machines"),
 });
 export type WebhookChoice = z.output<typeof webhookChoiceSchema>;
 

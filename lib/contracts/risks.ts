@@ -2,7 +2,7 @@
 export const riskLabels = {
   "recursive-delete": "Deletes recursively",
   "force-push": "Force push",
-  "discards-work": "Discards uncommitted work",
+  "discards-work": "Discards work",
   "runs-download": "Runs a download",
   credentials: "Touches credentials",
   "writes-outside": "Writes outside the project",

@@ -8,6 +8,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 export interface ToolCall {
   name: string;
   input: Record<string, unknown>;
+  /** Unique by default. */
+  id?: string;
 }
 
 /** One model call. */
@@ -62,9 +64,9 @@ const renamedInV2: Record<string, string> = {
   subagent_type: "agent",
 };
 
-function inV2Words({ name, input }: ToolCall): ToolCall {
+function inV2Words({ name, input, id }: ToolCall): ToolCall {
   const renamed = Object.entries(input).map(([key, value]) => [renamedInV2[key] ?? key, value]);
-  return { name: renamedInV2[name] ?? name, input: Object.fromEntries(renamed) };
+  return { name: renamedInV2[name] ?? name, input: Object.fromEntries(renamed), id };
 }
 
 function textOf(content: unknown): string {
@@ -89,9 +91,9 @@ async function stream(response: ServerResponse, step: Step, nextCallId: () => st
   response.writeHead(200, { "content-type": "text/event-stream" });
   await write("reasoning_content", step.reasoning);
   await write("content", step.text);
-  const calls = (step.tools ?? []).map(({ name, input }, index) => ({
+  const calls = (step.tools ?? []).map(({ name, input, id = nextCallId() }, index) => ({
     index,
-    id: nextCallId(),
+    id,
     type: "function",
     function: { name, arguments: JSON.stringify(input) },
   }));

@@ -55,7 +55,7 @@ function assessCommand({ action, input, ...place }: AskedCall): Assessment {
 }
 
 const fileTools = /^(read|glob|grep|list|(edit|multiedit|write|patch|apply_patch))$/;
-const patchHeader = /^[ \t]*\*\*\* (?:(?:Add|Update|Delete) File|Move to):(.*)$/gm;
+const patchHeader = /^[ \t]*\*\*\* (?:(?:Add|Update|Delete) File|Move to):([^\n]*)/gm;
 
 /** From the call's arguments: the request leaves out where a patch moves a file to. */
 function pathsOf({ input, directory }: AskedCall): string[] {
@@ -117,12 +117,20 @@ function assessByTool(call: AskedCall): Assessment {
   return action === "task" && resources.length === 1 ? single("subagent", text(resources[0])) : onlyExact();
 }
 
+// Files hold carriage returns and joined emoji for good reasons, so in their text only these are flagged.
+const reordersOrHides = /[\u202a-\u202e\u2066-\u2069\u{e0020}-\u{e007e}]/u;
+
 export function assessCall(asked: AskedCall, holdsSecret: boolean): Assessment {
   const call = { ...asked, directory: directoryKey(asked.directory), checkout: directoryKey(asked.checkout) };
   const assessment = assessByTool(call);
-  const named = [call.input.command, ...call.resources].map(text);
+  const named = [call.input.command, ...call.resources, ...assessment.targets.flat()].map(text);
+  const written = [call.input.content, call.input.newString, call.input.patchText].map(text);
   const risks = new Set(assessment.risks);
   if (holdsSecret) risks.add("credentials");
-  if (named.some((each) => deceptiveCharacter.test(each))) risks.add("hidden-characters");
+  if (
+    named.some((each) => deceptiveCharacter.test(each)) ||
+    written.some((each) => reordersOrHides.test(each))
+  )
+    risks.add("hidden-characters");
   return risks.size > 0 ? onlyExact([...risks]) : assessment;
 }

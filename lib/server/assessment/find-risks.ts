@@ -2,9 +2,11 @@ import type { Risk } from "@/lib/contracts/risks";
 import { isWithin, resolveKey } from "../paths";
 import {
   changesUser,
+  hasOption,
   isDownloader,
   isInterpreter,
   isShell,
+  operandsOf,
   programOf,
   unwrap,
   writesEveryArgument,
@@ -35,14 +37,6 @@ export function findFileRisks(keys: string[], writes: boolean, { checkout }: Pla
   });
 }
 
-/** A short option may be bundled with others, and a long one may be cut short. */
-function hasOption(args: string[], letters: string, ...longNames: string[]): boolean {
-  return args.some((arg) => {
-    if (/^-[a-z]+$/i.test(arg)) return [...letters].some((letter) => arg.includes(letter));
-    return /^--./.test(arg) && longNames.some((name) => `--${name}`.startsWith(arg.split("=")[0] ?? ""));
-  });
-}
-
 function findOwnRisks({ words }: SimpleCommand): Risk[] {
   const [program = "", ...args] = unwrap(words);
   const git = (subcommand: string) => program === "git" && args.includes(subcommand);
@@ -60,8 +54,15 @@ function findOwnRisks({ words }: SimpleCommand): Risk[] {
       (git("reset") && hasOption(args, "", "hard")) ||
       (git("clean") && hasOption(args, "f", "force")) ||
       (git("checkout") && (hasOption(args, "f", "force") || args.includes("--") || args.includes("."))) ||
+      (args[0] === "checkout" && git("checkout") && operandsOf(args).length > 2 && !hasOption(args, "b")) ||
+      (git("switch") && hasOption(args, "f", "force", "discard-changes")) ||
+      (git("branch") && hasOption(args, "DfM", "force")) ||
+      (git("stash") && (args.includes("drop") || args.includes("clear"))) ||
       (git("restore") && (!args.includes("--staged") || hasOption(args, "W", "worktree"))),
-    credentials: program === "printenv" || (words.length === 1 && /^(env|set|export)$/.test(program)),
+    credentials:
+      program === "printenv" ||
+      (program === "jq" && args.some((arg) => /(?<![.\w])env\b|\$ENV/.test(arg))) ||
+      (words.length === 1 && /^(env|set|export)$/.test(program)),
     "as-root": changesUser(programOf(words[0])),
   });
 }
@@ -83,7 +84,7 @@ function runsDownload(commands: SimpleCommand[]): boolean {
 }
 
 function writtenBy([program = "", ...args]: string[]): string[] {
-  const files = args.filter((arg) => !arg.startsWith("-"));
+  const files = operandsOf(args);
   const after = (option: RegExp) => args.filter((_, index) => option.test(args[index - 1] ?? ""));
   if (writesEveryArgument(program)) return files;
   if (writesLastArgument(program)) return [...files.slice(-1), ...after(/^-t$/)];

@@ -26,7 +26,7 @@ const isWrapper = (program: string) => changesUser(program) || isLauncher(progra
 
 const isLauncher = oneOf(`
   env exec command builtin nohup nice ionice time timeout watch xargs parallel stdbuf setsid flock chroot busybox
-  strace script ssh tmux screen npx pnpx bunx uvx pipx dotenv cross-env find`);
+  strace script ssh tmux screen npx pnpx bunx uvx pipx dotenv cross-env tar find`);
 
 /** These change what the rest of the command means. */
 const changesShell = oneOf(`
@@ -51,11 +51,26 @@ export function unwrap(words: string[]): string[] {
   return [programOf(program), ...args];
 }
 
-const runsArguments = /^(exec|x|dlx|eval|shell|foreach|explore)$/;
-const runsAnyProgram =
-  /^(uv|poetry|pipenv|pdm|hatch|conda|docker|podman|kubectl|nix|go|mise|bundle) (\S+ )?run$/;
-const optionThatRuns =
-  /^--?(exec|execdir|ok|okdir|delete|fprintf?|fls|pre|eval|require|import|loader|toolexec|config(-env)?|(upload|receive)-pack|ext-?(diff|cmd)|open-files-in-pager|(use-)?compress-program|to-command|checkpoint-action|script-shell|node-options|hostname-bin|exec-path|output)(=|$)/;
+/** A short option may be bundled with others, and a long one may be cut short. */
+export function hasOption(args: string[], letters: string, ...longNames: string[]): boolean {
+  return args.some((arg) => {
+    const bundle = /^-([a-z]+)/i.exec(arg)?.[1];
+    if (bundle) return [...letters].some((letter) => bundle.includes(letter));
+    return /^--./.test(arg) && longNames.some((name) => `--${name}`.startsWith(arg.split("=")[0] ?? ""));
+  });
+}
+
+export const operandsOf = (args: string[]) => args.filter((arg) => !/^-./.test(arg));
+
+const runsArguments = oneOf("exec dlx eval shell foreach explore");
+const runsAnyProgram = oneOf(
+  "uv poetry pipenv pdm hatch conda docker(-compose)? podman kubectl nix go mise bundle",
+);
+const optionsThatRun = `
+  exec execdir ok okdir delete fprint fprint0 fprintf fls pre eval require import loader toolexec config-env upload-pack
+  receive-pack ext-diff extcmd open-files-in-pager compress-program script-shell node-options exec-path output`
+  .trim()
+  .split(/\s+/);
 const gitThatRuns =
   /^git (-|config|bisect run|(rebase|difftool) (.* )?-[a-z]*x|grep (.* )?-[a-zA-Z]*O|clone (.* )?-[uc])/;
 
@@ -65,13 +80,22 @@ export function isToldByItsStart(words: string[]): boolean {
   // `find` launches something only through its options.
   if ((isWrapper(program) && program !== "find") || isInterpreter(program) || changesShell(program))
     return false;
-  if (args.some((arg) => optionThatRuns.test(arg))) return false;
+  // `find` and `go` spell long options with one dash.
+  if (
+    hasOption(args, "", ...optionsThatRun) ||
+    args.some((arg) => arg[0] === "-" && optionsThatRun.includes(arg.slice(1).split("=")[0] ?? ""))
+  )
+    return false;
   if (program === "printf") return !args[0]?.startsWith("-v");
+  if (program === "rg") return !hasOption(args, "", "hostname-bin");
+  // These write a file as a redirect would.
+  if (program === "sort" || program === "tree") return !hasOption(args, "o");
+  if (program === "uniq") return operandsOf(args).length < 2;
+  if (program === "make") return !args.some((arg) => arg.includes("="));
   if (takesNoSubcommand(program)) return true;
-  const starts = [1, 2].map((length) => [program, ...args.slice(0, length)].join(" "));
   return (
-    !args.slice(0, 2).some((arg) => runsArguments.test(arg)) &&
-    !starts.some((start) => runsAnyProgram.test(start)) &&
+    args[0] !== "x" &&
+    !args.some((arg) => runsArguments(arg) || (arg === "run" && runsAnyProgram(program))) &&
     !(program === "git" && gitThatRuns.test(["git", ...args.slice(0, 50)].join(" ")))
   );
 }
@@ -82,10 +106,12 @@ const takesNoSubcommand = oneOf(`
 
 /** The start that a grant would cover: `git status` for `git status --short`. Undefined if none says enough. */
 export function prefixOf(words: string[]): string[] | undefined {
-  if (takesNoSubcommand(programOf(words[0]))) return words.slice(0, 1);
+  const program = programOf(words[0]);
+  if (takesNoSubcommand(program)) return words.slice(0, 1);
+  // Further arguments are all that these need to do harm.
+  if ([isDownloader, writesEveryArgument, writesLastArgument].some((is) => is(program))) return undefined;
   const end = words.findIndex((word, index) => index > 2 || (index > 0 && !/^[a-z][\w:-]*$/.test(word)));
   const named = end < 0 ? words : words.slice(0, end);
   // `npm` alone would cover all that npm can do. A script of the project's own is one thing.
-  if (named.length > 1 || words[0]?.startsWith("./")) return named;
-  return words.length > 1 && !words.at(-1)?.startsWith("-") ? words : undefined;
+  return named.length > 1 || words[0]?.startsWith("./") ? named : undefined;
 }

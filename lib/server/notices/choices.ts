@@ -64,5 +64,8 @@ export async function webhookWants(
   if (!hasScope(author, "webhooks:manage") || !topics.some((each) => each === notice.topic)) return false;
   const server = await findServer(db, notice);
   if (!server) return notice.budget !== undefined;
-  return includePrivate ? decideAccess(author, server).see : sharingOf(server).everyone !== "nothing";
+  if (sharingOf(server).everyone !== "nothing") return true;
+  // Only its owner widens who sees a personal server.
+  const { see, manage } = decideAccess(author, server);
+  return includePrivate && see && manage;
 }

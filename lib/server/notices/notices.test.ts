@@ -135,6 +135,19 @@ onEachEngine("notices", (engine) => {
       expect([plain.verified().length, withPrivate.verified().length]).toEqual([0, 1]);
     });
 
+    test("a webhook never passes on someone else's personal server, though its author was let in", async () => {
+      const { verified } = await hook({ includePrivate: true });
+      const witness = await device(boss);
+      await share("nothing");
+      const own = (kind, ownerId) => world.app.db.updateTable("servers").set({ kind, ownerId }).execute();
+      await own("personal", "someone");
+      await world.agents.run([{ tools: [bash("echo theirs")] }]);
+      await expect.poll(witness.shown).toHaveLength(1);
+      await allSent();
+      await own("team", null);
+      expect(verified()).toEqual([]);
+    });
+
     test("a push goes encrypted to those who chose it and may answer, and an ended subscription is dropped", async () => {
       const [muted, uninterested, demoted] = [await enrolAdmin(), await enrolAdmin(), await enrolAdmin()];
       const silent = [await device(muted), await device(uninterested), await device(demoted)];

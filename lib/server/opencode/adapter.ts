@@ -74,6 +74,8 @@ export interface RawRequest extends RequestAddress {
   content: RequestContent;
   /** What opencode matched its rules against. */
   resources: string[];
+  /** The tool's arguments, as far as the request itself names them. */
+  stated?: Record<string, string | undefined>;
 }
 
 /** What grants are matched against. It is worked out before masking, and holds no secret. */

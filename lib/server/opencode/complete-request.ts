@@ -25,6 +25,14 @@ function findSaid(messages: MessageContent[], callId: string | undefined): strin
   return said?.type === "text" ? said.text.trim() : undefined;
 }
 
+/** A model can give two calls one id, and a plugin can rewrite arguments. The stored call is then not what will run. */
+function isWhatAsks(tool: ToolPart | undefined, { stated = {} }: RawRequest): boolean {
+  return (
+    tool?.status !== "preparing" &&
+    Object.entries(stated).every(([name, value]) => value === undefined || value === tool?.input[name])
+  );
+}
+
 async function readTurn(raw: RawAdapter, request: RawRequest) {
   const { session, call } = request;
   const newest = (await raw.listMessages(session.id, { limit: messagesBack })).messages;
@@ -38,7 +46,7 @@ async function readTurn(raw: RawAdapter, request: RawRequest) {
     tool = await sleep(delayMs).then(() => readToolCall(raw, request));
   }
   return {
-    tool: tool?.status === "preparing" ? undefined : tool,
+    tool: isWhatAsks(tool, request) ? tool : undefined,
     agent: messages.at(-1)?.agent,
     said: findSaid(messages, call?.callId),
   };

@@ -26,8 +26,11 @@ export function isUnderWay(call: ToolPart | undefined): boolean {
   return call?.status === "running" || call?.status === "preparing";
 }
 
-/** What the server shows of a request's fate. `unclear` may clear up once its tool call has ended. */
-export type Fate = "waiting" | "allowed" | "rejected" | EndCause | "unclear" | "unknown";
+/**
+ * What the server shows of a request's fate. `unclear` may clear up once its tool call has ended. A call that
+ * `failed` got an answer, though we cannot be sure which.
+ */
+export type Fate = "waiting" | "allowed" | "rejected" | "failed" | EndCause | "unclear" | "unknown";
 
 /**
  * Only a request that is `waiting` may be answered. Being listed is not enough: 1.x keeps a request after an
@@ -40,8 +43,9 @@ export async function readFate(adapter: Adapter, request: RequestAddress): Promi
     (other) => other.id === request.id || (other.kind === "unreadable" && couldBe(other, request)),
   );
   const call = await readToolCall(adapter, request);
-  if (call && !isUnderWay(call))
-    return call.status === "completed" ? "allowed" : (call.cutShort ?? "unknown");
+  // What completed is then another call that the model gave the same id.
+  if (listed && atWork && call?.status === "completed") return "waiting";
+  if (call && !isUnderWay(call)) return call.status === "completed" ? "allowed" : (call.cutShort ?? "failed");
   if (!call && (await isDeleted(adapter, session.id))) return "deleted";
   if (listed) return atWork && (call || !request.call) ? "waiting" : "aborted";
   if (!call) return "unknown";

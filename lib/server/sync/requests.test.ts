@@ -3,6 +3,8 @@ import { join } from "node:path";
 import { beforeEach, describe, expect, test } from "vitest";
 import { outcomeOf } from "@/lib/contracts/describe-request";
 import { bash, task } from "@/lib/demo/scripted-model";
+import { heldText } from "@/lib/testing/agents";
+import { startFakeServer } from "@/lib/testing/faulty-network";
 import { followedServer } from "@/lib/testing/followed-server";
 import { member, onEachEngine, viewer } from "@/lib/testing/runtime";
 import { newId } from "../ids";
@@ -144,6 +146,19 @@ onEachEngine("requests", (engine) => {
       ]);
     });
 
+    test("one allowed in a terminal while we were away counts as answered, although its call then failed", async () => {
+      const url = `${await startFakeServer(world.scratch, (_, response) => response.writeHead(500).end())}/`;
+      const { id } = await world.agents.run([
+        { tools: [{ name: "webfetch", input: { url, format: "text", timeout: 5 } }] },
+      ]);
+      const request = await world.requestOf(id);
+      await world.whileCutOff(async () => {
+        await world.agents.answerInTerminal(id, request.opencodeId);
+        await expect.poll(() => world.agents.isAtWork(id)).toBe(false);
+      });
+      await expect.poll(() => statusOf(request)).toBe("answered-elsewhere");
+    });
+
     test("rejecting one records that its sibling fell with it", async () => {
       const { id } = await world.agents.run([{ tools: [bash("echo one"), bash("echo two")] }]);
       const first = await world.requestOf(id, 2);
@@ -201,6 +216,46 @@ onEachEngine("requests", (engine) => {
     const fetchPage = [
       { tools: [{ name: "webfetch", input: { url: "http://127.0.0.1:9/never-fetched", format: "text" } }] },
     ];
+
+    test("of two calls that the model gave one id, each shows its own command and can be answered", async () => {
+      const { id } = await world.agents.run([
+        { tools: ["touch twin", "ls"].map((command) => ({ ...bash(command), id: "same" })) },
+      ]);
+      const { sessionId } = await world.requestOf(id, 2);
+      const twins = (await world.app.inbox()).filter((each) => each.sessionId === sessionId);
+      expect(twins.map(({ summary }) => summary).sort()).toEqual(["ls", "touch twin"]);
+      expect(twins.filter(({ canGrant }) => !canGrant)).toMatchObject([{ risks: ["not-checked"] }]);
+      await decideRequest(world.app, twins.find(({ summary }) => summary === "ls").id, once);
+      await world.restartWheelhouse();
+      await decideRequest(world.app, (await world.requestOf(id)).id, once);
+      await expect.poll(() => existsSync(join(world.agents.project, "twin"))).toBe(true);
+    });
+
+    test("one without a tool call stays recorded as having fallen with a rejection", async () => {
+      const { id } = await world.agents.run([{ tools: [bash("ls"), bash("ls"), bash("ls")] }]);
+      const { sessionId } = await world.requestOf(id, 4);
+      const all = (await world.app.inbox()).filter((each) => each.sessionId === sessionId);
+      await decideRequest(world.app, all.find(({ action }) => action === "bash").id, { decision: "reject" });
+      const loop = all.find(({ action }) => action === "doom_loop");
+      await expect
+        .poll(() => getRequest(world.app, loop.id))
+        .toMatchObject({ final: true, status: "rejected-with-another" });
+    });
+
+    test("one left behind in a session that is at work again is cleared away once that is idle", async () => {
+      const { id } = await world.agents.run(fetchPage);
+      await world.requestOf(id);
+      const answer = heldText();
+      await world.whileCutOff(async () => {
+        await world.agents.abort(id);
+        const prompt = world.agents.promptFor([{ text: answer.text }]);
+        await world.agents.driver.prompt(id, prompt);
+        await expect.poll(() => world.agents.model.heard(prompt)).toBeTruthy();
+      });
+      await expect(world.agents.listPending(id)).rejects.toMatchObject({ code: "refused" });
+      answer.end();
+      await expect.poll(() => world.agents.listPending(id)).toEqual([]);
+    });
 
     test("one known from its event can be answered although the pending list fails", async () => {
       const { id } = await world.agents.run(fetchPage);

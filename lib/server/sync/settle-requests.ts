@@ -11,7 +11,6 @@ import {
   undecided,
   updateRequest,
 } from "../archive/store-requests";
-import { findSession } from "../archive/store-sessions";
 import { write } from "../db/helpers";
 import { type Db, flag, type RequestRow } from "../db/schema";
 import { type Fate, readFate } from "../opencode/waiting";
@@ -50,7 +49,9 @@ async function findRejectedSibling(db: Db, request: RequestRow): Promise<Request
 }
 
 async function endingAfterAnswer(db: Db, request: RequestRow, verdict: Verdict): Promise<Ending> {
-  const sent = request.status === "rejected-with-another" ? undefined : decisionOf(request)?.decision;
+  const fell = request.status === "rejected-with-another";
+  if (fell && verdict === "reject") return { status: request.status };
+  const sent = fell ? undefined : decisionOf(request)?.decision;
   if (sent === verdict) return { status: statusAfter[sent] };
   const sibling = verdict === "reject" && (await findRejectedSibling(db, request));
   if (sibling) return fallenWith(sibling);
@@ -64,18 +65,22 @@ function endingAfterFate(db: Db, request: RequestRow, fate: EndedFate): Ending |
   // Such a call asks twice in turn, and its state does not say which of the two was rejected.
   if (fate === "rejected" && request.action !== "external_directory")
     return endingAfterAnswer(db, request, "reject");
+  if (fate === "failed" && !request.decision) return { status: "answered-elsewhere" };
   const cause = fate === "aborted" || fate === "deleted" || fate === "restarted" ? fate : null;
   return { status: request.decision ? "outcome-unknown" : "no-longer-pending", cause, final };
 }
 
 async function end(link: Link, request: RequestRow, ending: Ending): Promise<void> {
-  if (ending.status === request.status && ending.final === 0) return;
+  if (ending.status === request.status && ending.final === 0 && (ending.cause ?? null) === request.cause)
+    return;
   await write(link, (trx) => endRequest(trx, request, ending));
   link.announce("requests");
 }
 
 /** opencode says that a request was answered. */
 export async function settleAnswered(link: Link, request: RequestRow, verdict: Verdict): Promise<void> {
+  // That of a dead request is our own discarding of it.
+  if (request.cause && verdict === "reject") return;
   // 2.x says the same of one that it drops in an abort or a shutdown. The tool call soon tells which.
   for (const delayMs of verdict === "reject" && request.status === "pending" ? toolStateDelaysMs : []) {
     const fate = await sleep(delayMs).then(() => readFate(link.adapter, remoteOf(request)));
@@ -86,12 +91,10 @@ export async function settleAnswered(link: Link, request: RequestRow, verdict: V
   await end(link, request, await endingAfterAnswer(link.db, request, verdict));
 }
 
-/** 1.x keeps a dead request, where it can still be approved and can break its directory's pending list. */
-async function discardIfIdle({ adapter, db, serverId }: Link, request: RequestRow): Promise<void> {
-  const remote = remoteOf(request);
-  const isDeleted = Boolean((await findSession(db, serverId, remote.session.id))?.goneAt);
-  if (isDeleted || !(await adapter.listActivity([remote.session.directory]))[remote.session.id])
-    await adapter.discard(remote);
+/** Discarding a dead request would reject the live ones of its session too. */
+async function mayDiscard({ adapter }: Link, request: RequestRow, fate: Fate): Promise<boolean> {
+  const { session } = remoteOf(request);
+  return fate === "deleted" || !(await adapter.listActivity([session.directory]))[session.id];
 }
 
 /** Requests end without an event after an abort, a delete or a restart, so each of a session's is checked. */
@@ -101,8 +104,11 @@ export async function settleRequests(link: Link, sessionId: string): Promise<voi
   for (const request of await unsettled.selectAll().execute()) {
     const fate = await readFate(link.adapter, remoteOf(request));
     if (fate !== "waiting") {
-      await end(link, request, await endingAfterFate(link.db, request, fate));
-      if (fate !== "unclear") dead.push(request);
+      // 1.x keeps such a request, where it can still be approved and can break its directory's pending list.
+      const lingers = fate === "aborted" || fate === "deleted";
+      const ending = await endingAfterFate(link.db, request, fate);
+      await end(link, request, lingers ? { ...ending, final: 0 } : ending);
+      if (lingers && (await mayDiscard(link, request, fate))) dead.push(request);
     } else if (request.status === "sending") {
       // The answer never arrived.
       await write(link, (trx) => updateRequest(trx, request, { status: "pending", ...undecided }));
@@ -110,5 +116,8 @@ export async function settleRequests(link: Link, sessionId: string): Promise<voi
     }
   }
   // Only now, since discarding one takes the others off the list that shows their fate.
-  for (const request of dead) await discardIfIdle(link, request);
+  for (const request of dead) {
+    await link.adapter.discard(remoteOf(request));
+    await write(link, (trx) => updateRequest(trx, request, { final: 1 }));
+  }
 }

@@ -72,6 +72,7 @@ export function convertPermission(request: V1.PermissionRequest, directory: stri
   return {
     ...addressOf(request, directory),
     resources: patterns,
+    stated: { command: optionalText(metadata.command), url: optionalText(metadata.url) },
     content: {
       kind: "permission",
       action: permission,
