@@ -8,9 +8,8 @@ import {
 import { cookies, headers } from "next/headers";
 import { notFound, redirect } from "next/navigation";
 import { cache, type ReactNode } from "react";
-import { dayFormatter } from "@/lib/contracts/days";
 import { isAppError } from "@/lib/contracts/errors";
-import { type StatsFilters, statsPeriod } from "@/lib/contracts/filters";
+
 import { hasScope, type Scope } from "@/lib/contracts/roles";
 import { timeZoneSchema } from "@/lib/contracts/usage";
 import { signInUrl } from "@/lib/queries/query-client";
@@ -36,11 +35,6 @@ export async function pageContextWith(scope: Scope): Promise<Context> {
 /** The browser leaves its zone in a cookie, so that the server's "today" is the viewer's. */
 export async function readTimeZone(): Promise<string> {
   return timeZoneSchema.catch("UTC").parse((await cookies()).get("wheelhouse-tz")?.value);
-}
-
-export async function readPeriod(days: StatsFilters["days"]) {
-  const timeZone = await readTimeZone();
-  return statsPeriod(days, dayFormatter(timeZone)(Date.now()), timeZone);
 }
 
 interface Prefetch {

@@ -96,6 +96,8 @@ for (const [look, colorScheme, width] of [
       `/sessions/${waiting.id}`,
       `/sessions/${finished.id}`,
       "/stats",
+      "/stats/budgets",
+      "/stats/prices",
       "/settings",
       "/settings/people",
       "/settings/audit",

@@ -79,7 +79,7 @@ for (const [dialect, version, engine] of [
     async function expectCostInStats() {
       await navigate(page, "Stats");
       await expect(page.getByRole("row", { name: "scripted/m1" })).toContainText("$0.0068");
-      await expect(page.getByRole("region", { name: "Cost by tool" })).toContainText("bash");
+      await expect(page.getByRole("region", { name: "Tool calls" })).toContainText("bash");
     }
     await test.step("the cost shows in stats", expectCostInStats);
 

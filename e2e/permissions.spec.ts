@@ -10,14 +10,15 @@ const anyone = words("health openApi join signIn beginSingleSignOn finishSingleS
 const readers =
   words(`events me signOut listTokens listServers getServer listProjects listSessions getSession listMessages
   getMessage getAttachment listInbox countInbox getRequest listGrants listSavedApprovals listHistory summariseHistory exportHistory
-  stats readChoice listDevices`);
+  stats exportStats listCostliest exportCostliest listPrices listBudgets readChoice listDevices`);
 const inPerson = words(
   "changePassword createToken revokeToken signOutEverywhere saveChoice addDevice testDevice removeDevice",
 );
 const members = words("listPeople decide answer stopAsker listOffers revokeGrant revokeSavedApproval");
 const admins =
   words(`addServer testConnection testServer editServer shareServer removeServer editPerson signOutPerson
-  listInvites invite withdrawInvite listAudit exportAudit listWebhooks addWebhook testWebhook removeWebhook`);
+  listInvites invite withdrawInvite listAudit exportAudit listWebhooks addWebhook testWebhook removeWebhook
+  setPrice addBudget editBudget removeBudget`);
 const allowed = {
   "signed out": anyone,
   viewer: [...anyone, ...readers, ...inPerson],
@@ -124,6 +125,8 @@ test("every route admits exactly who it should, and no answer, page or log line 
       "/sessions",
       await pathOf(id),
       "/stats",
+      "/stats/budgets",
+      "/stats/prices",
       "/settings",
       "/settings/account",
       "/settings/notifications",

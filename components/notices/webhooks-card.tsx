@@ -80,7 +80,7 @@ function WebhookRow({ webhook }: { webhook: Webhook }) {
   const { id, format, host, author, includePrivate } = webhook;
   const facts = [
     host,
-    webhook.topics.map((topic) => topic.split(".")[1]).join(", "),
+    webhook.topics.map((topic) => topic.replace(/^(request|session)\.|\.reached/, "")).join(", "),
     author ? (
       `by ${author}`
     ) : (

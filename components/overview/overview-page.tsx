@@ -3,28 +3,39 @@
 import { useQuery } from "@tanstack/react-query";
 import { ServerIcon } from "lucide-react";
 import Link from "next/link";
+import { useRouter } from "next/navigation";
 import { Exact } from "@/components/code/exact";
 import { isDown, ServerStatus, SyncProgress, useServers } from "@/components/servers/server-status";
 import { SessionList } from "@/components/sessions/session-list";
-import { DayChart } from "@/components/stats/day-chart";
-import { metrics, useStats } from "@/components/stats/metrics";
+import { metrics } from "@/components/stats/metrics";
+import { TimeChart } from "@/components/stats/time-chart";
+import { useStats } from "@/components/stats/use-stats";
 import { Facts, Status } from "@/components/ui/badge";
 import { ButtonLink } from "@/components/ui/button";
-import { Ago } from "@/components/ui/clock";
+import { Ago, useClock } from "@/components/ui/clock";
 import { Card, CardLink, CardNote, Figures, PageBody, PageHeader } from "@/components/ui/page";
 import { EmptyState, Loaded } from "@/components/ui/states";
+import { todayIn } from "@/lib/contracts/days";
 import { headlineOf } from "@/lib/contracts/describe-request";
 import { sessionsUrl } from "@/lib/contracts/filters";
 import { formatCost, formatCount, plural } from "@/lib/contracts/format";
+import { overviewStats } from "@/lib/contracts/stats-views";
 import { inboxQuery, sessionsQuery } from "@/lib/queries/options";
 import { overviewLists } from "./overview-lists";
 
 const shownRows = 6;
 
+function useRecentStats() {
+  const { now, timeZone } = useClock();
+  const today = todayIn(timeZone, now);
+  const params = overviewStats(today, timeZone);
+  return { query: useStats(params), from: params.from, today };
+}
+
 function Glance() {
   const inbox = useQuery(inboxQuery()).data;
   const running = useQuery(sessionsQuery(overviewLists.running)).data;
-  const { query, today } = useStats("day", "30");
+  const { query, today } = useRecentStats();
   const servers = useServers();
   const down = servers.filter(isDown).length;
   const mine = inbox?.items.filter(({ canAct }) => canAct).length ?? 0;
@@ -119,11 +130,21 @@ function SessionsCard({
 }
 
 function SpendCard() {
-  const { query, period, today } = useStats("day", "30");
+  const { query, from, today } = useRecentStats();
+  const router = useRouter();
   return (
     <Card title="Cost in the last 30 days" action={<CardLink href="/stats">Open stats</CardLink>}>
       <Loaded query={query}>
-        {({ rows }) => <DayChart rows={rows} from={period.from} to={today} metric={metrics.cost} />}
+        {({ rows }) => (
+          <TimeChart
+            rows={rows}
+            interval="day"
+            from={from}
+            to={today}
+            metric={metrics.cost}
+            onPick={(day) => router.push(`/stats?from=${day}&to=${day}`)}
+          />
+        )}
       </Loaded>
     </Card>
   );

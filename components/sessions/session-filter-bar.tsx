@@ -23,11 +23,11 @@ interface Props {
 export function SessionFilterBar({ filters, onChange }: Props) {
   // Under a key of its own, so that it is not fetched again with every model call.
   const usage =
-    useQuery({ ...statsQuery("model", { tz: "UTC" }), queryKey: ["servers", "models"] }).data?.rows ?? [];
+    useQuery({ ...statsQuery({ by: "model", tz: "UTC" }), queryKey: ["servers", "models"] }).data?.rows ?? [];
   const choices: Record<"state" | "project" | "server" | "model", Option[]> = {
     state: sessionStates.map((state) => [state, stateLooks[state].label]),
     ...usePlaceChoices(),
-    model: usage.filter(({ key }) => key).map(({ key }) => [key, key]),
+    model: usage.filter(({ calls }) => calls > 0).map(({ key }) => [key, key]),
   };
 
   return (

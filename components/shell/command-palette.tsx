@@ -1,6 +1,6 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { Command } from "cmdk";
-import { Folder, Inbox, type LucideIcon, MessageSquare, Settings, SunMoon } from "lucide-react";
+import { Folder, type LucideIcon, MessageSquare, SunMoon } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { useState } from "react";
 import { Dialog } from "@/components/ui/dialog";
@@ -8,7 +8,7 @@ import { setTheme, themes } from "@/components/ui/preference";
 import { sessionsUrl } from "@/lib/contracts/filters";
 import { useActor } from "@/lib/queries/actor";
 import { projectsQuery, sessionsQuery } from "@/lib/queries/options";
-import { destinations, inboxTabs, settingsTabsFor } from "./destinations";
+import { destinations, inboxTabs, settingsTabsFor, statsTabs } from "./destinations";
 
 interface Entry {
   id: string;
@@ -27,12 +27,16 @@ function useEntries(search: string): Entry[] {
   });
   const projects = useQuery(projectsQuery());
   const go = (href: string) => ({ id: href, run: () => router.push(href) });
+  const tabs: Record<string, typeof inboxTabs> = {
+    Inbox: inboxTabs,
+    Stats: statsTabs,
+    Settings: settingsTabsFor(actor),
+  };
   const entries: Entry[] = [
     ...destinations.map(({ href, label, icon }) => ({ ...go(href), label, icon })),
-    ...inboxTabs.slice(1).map(({ href, label }) => ({ ...go(href), label, note: "Inbox", icon: Inbox })),
-    ...settingsTabsFor(actor)
-      .slice(1)
-      .map(({ href, label }) => ({ ...go(href), label, note: "Settings", icon: Settings })),
+    ...destinations.flatMap(({ label: note, icon }) =>
+      (tabs[note] ?? []).slice(1).map(({ href, label }) => ({ ...go(href), label, note, icon })),
+    ),
     ...(sessions.data?.items ?? []).map(({ id, title, projectName }) => ({
       ...go(`/sessions/${id}`),
       label: title,

@@ -16,6 +16,12 @@ export const inboxTabs = [
   { href: "/inbox/grants", label: "Grants" },
 ];
 
+export const statsTabs = [
+  { href: "/stats", label: "Usage" },
+  { href: "/stats/budgets", label: "Budgets" },
+  { href: "/stats/prices", label: "Prices" },
+];
+
 const settingsTabs = [
   { href: "/settings", label: "Servers", scope: "servers:read" },
   { href: "/settings/people", label: "People", scope: "people:manage" },

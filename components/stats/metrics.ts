@@ -1,10 +1,14 @@
-import { useQuery } from "@tanstack/react-query";
-import { useClock } from "@/components/ui/clock";
-import { dayFormatter } from "@/lib/contracts/days";
-import { type StatsFilters, type StatsGrouping, statsPeriod } from "@/lib/contracts/filters";
-import { formatCompact, formatCost, totalTokens } from "@/lib/contracts/format";
+import {
+  costLabel,
+  formatCompact,
+  formatCost,
+  formatDay,
+  formatMonth,
+  totalTokens,
+} from "@/lib/contracts/format";
+import type { Interval } from "@/lib/contracts/groupings";
+import type { StatsFilters } from "@/lib/contracts/stats-views";
 import type { Figures } from "@/lib/contracts/usage";
-import { statsQuery } from "@/lib/queries/options";
 
 export interface Metric {
   label: string;
@@ -15,20 +19,14 @@ export interface Metric {
 export const metrics: Record<StatsFilters["metric"], Metric> = {
   cost: { label: "Cost", of: ({ cost }) => cost, format: formatCost },
   tokens: { label: "Tokens", of: ({ tokens }) => totalTokens(tokens), format: formatCompact },
+  calls: { label: "Model calls", of: ({ calls }) => calls, format: formatCompact },
+  toolCalls: { label: "Tool calls", of: ({ toolCalls }) => toolCalls, format: formatCompact },
 };
 
-/** A subscription or a custom provider records tokens at no cost, which is not the same as free. */
-export const costLabel = ({ cost, tokens }: Figures) =>
-  cost === 0 && totalTokens(tokens) > 0 ? "unpriced" : formatCost(cost);
+export const describe = (metric: Metric, figures: Figures) =>
+  metric === metrics.cost ? costLabel(figures) : metric.format(metric.of(figures));
 
-/** Stats for the last so many days in the viewer's zone. The old figures stay up while a new range loads. */
-export function useStats(by: StatsGrouping, days: StatsFilters["days"]) {
-  const { now, timeZone } = useClock();
-  const today = dayFormatter(timeZone)(now);
-  const period = statsPeriod(days, today, timeZone);
-  return {
-    query: useQuery({ ...statsQuery(by, period), placeholderData: (previous) => previous }),
-    period,
-    today,
-  };
-}
+export const capitalised = (word: string) => word.replace(/^./, (first) => first.toUpperCase());
+
+export const formatInterval = (interval: Interval, key: string) =>
+  interval === "month" ? formatMonth(key) : formatDay(key);

@@ -88,13 +88,23 @@ export function CardNote({ children }: { children: ReactNode }) {
   return <p className="px-4 py-6 text-center text-muted">{children}</p>;
 }
 
-export function Figures({ items }: { items: { label: string; value: string; note: string }[] }) {
+interface Figure {
+  label: string;
+  value: string;
+  note: string;
+  change?: ReactNode;
+}
+
+export function Figures({ items }: { items: Figure[] }) {
   return (
     <dl className="grid grid-cols-2 gap-px overflow-hidden rounded-lg border bg-line lg:grid-cols-4">
-      {items.map(({ label, value, note }) => (
+      {items.map(({ label, value, note, change }) => (
         <div key={label} className="bg-surface px-4 py-3.5">
           <dt className="text-muted">{label}</dt>
-          <dd className="mt-1 font-semibold text-2xl tabular-nums tracking-tight">{value}</dd>
+          <dd className="mt-1 flex flex-wrap items-baseline gap-x-2 tabular-nums">
+            <span className="font-semibold text-2xl tracking-tight">{value}</span>
+            {change}
+          </dd>
           <dd className="mt-0.5 text-muted text-xs">{note}</dd>
         </div>
       ))}

@@ -1,7 +1,16 @@
+"use client";
+
 import Link from "next/link";
 import { usePathname } from "next/navigation";
+import type { ReactNode } from "react";
+import { PageHeader } from "./page";
 
-export function Tabs({ label, tabs }: { label: string; tabs: { href: string; label: string }[] }) {
+interface Tab {
+  href: string;
+  label: string;
+}
+
+export function Tabs({ label, tabs }: { label: string; tabs: Tab[] }) {
   const path = usePathname();
   return (
     <nav aria-label={label} className="flex gap-1 overflow-x-auto [scrollbar-width:none]">
@@ -16,5 +25,16 @@ export function Tabs({ label, tabs }: { label: string; tabs: { href: string; lab
         </Link>
       ))}
     </nav>
+  );
+}
+
+export function WithTabs({ title, tabs, children }: { title: string; tabs: Tab[]; children: ReactNode }) {
+  return (
+    <>
+      <PageHeader title={title}>
+        <Tabs label={title} tabs={tabs} />
+      </PageHeader>
+      {children}
+    </>
   );
 }

@@ -2,10 +2,10 @@ import { Command, InvalidArgumentError } from "commander";
 import { isAppError } from "@/lib/contracts/errors";
 import { serverUrlSchema } from "@/lib/contracts/servers";
 import manifest from "@/package.json" with { type: "json" };
-import { resetPassword } from "./reset-password";
-import { type ServeOptions, serve } from "./serve";
+import type { ServeOptions } from "./serve";
 import { defaultDataDir } from "./settings";
 import { shutDown, shutDownOnSignals } from "./shutdown";
+import type { StatsOptions } from "./stats";
 import type { WebServer } from "./web-server";
 
 function parsePort(text: string): number {
@@ -13,6 +13,11 @@ function parsePort(text: string): number {
   if (!/^\d+$/.test(text) || port < 1 || port > 65_535)
     throw new InvalidArgumentError("Give a number from 1 to 65535.");
   return port;
+}
+
+function parseCount(text: string): number {
+  if (!/^\d{1,5}$/.test(text)) throw new InvalidArgumentError("Give a whole number from 0 to 99999.");
+  return Number(text);
 }
 
 function collectUrl(text: string, earlier: string[]): string[] {
@@ -38,7 +43,7 @@ export async function runProgram(webServer: WebServer): Promise<void> {
       [],
     )
     .option("--no-discover", "do not find or start a local opencode")
-    .action((options: ServeOptions) => serve(options, env, webServer));
+    .action(async (options: ServeOptions) => (await import("./serve")).serve(options, env, webServer));
 
   program
     .command("demo")
@@ -46,9 +51,21 @@ export async function runProgram(webServer: WebServer): Promise<void> {
     .action(async () => (await import("./demo")).runDemo(program.opts<ServeOptions>(), env, webServer));
 
   program
+    .command("stats")
+    .description("print the team's usage from the Wheelhouse at WHEELHOUSE_URL, with WHEELHOUSE_TOKEN")
+    .option("--days <n>", "only the last n days, today included (default: all time)", parseCount)
+    .option("--tools [n]", "show only the top n tools", parseCount)
+    .option("--models [n]", "show models, or the top n", parseCount)
+    .option("--project <project>", 'only this project, by name or id; "" or . is the current one')
+    .option("--json", "print JSON")
+    .action(async (options: StatsOptions) => (await import("./stats")).printStats(options, env));
+
+  program
     .command("reset-password <email>")
     .description("print a one-time link for choosing a new password")
-    .action((email: string) => resetPassword(email, program.opts<ServeOptions>(), env));
+    .action(async (email: string) =>
+      (await import("./reset-password")).resetPassword(email, program.opts<ServeOptions>(), env),
+    );
 
   shutDownOnSignals();
   await program.parseAsync().catch((error) => {

@@ -9,6 +9,8 @@ export function dayFormatter(timeZone: string): (moment: number) => string {
   return (moment) => format.format(moment);
 }
 
+export const todayIn = (timeZone: string, now = Date.now()) => dayFormatter(timeZone)(now);
+
 export function addDays(day: string, days: number): string {
   return new Date(Date.parse(day) + days * dayMs).toISOString().slice(0, 10);
 }
@@ -26,3 +28,12 @@ export function daysOf(interval: Interval, key: string): { from: string; to: str
 }
 
 export const countDays = (from: string, to: string) => (Date.parse(to) - Date.parse(from)) / dayMs + 1;
+
+export function isTimeZone(name: string): boolean {
+  try {
+    new Intl.DateTimeFormat("en", { timeZone: name });
+    return true;
+  } catch {
+    return false;
+  }
+}

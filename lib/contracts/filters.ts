@@ -6,7 +6,6 @@ import {
   parseAsStringLiteral,
 } from "nuqs/server";
 import { auditActionNames } from "./audit-actions";
-import { addDays } from "./days";
 import { endedStatuses } from "./request-endings";
 import { sessionSorts, sessionStates } from "./session-states";
 
@@ -64,26 +63,3 @@ export const loadGrantFilters = createLoader(grantFilters);
 /** Without the ones that are not set, as the API's schemas expect them. */
 export const givenFilters = (filters: object) =>
   Object.fromEntries(Object.entries(filters).filter(([, value]) => value));
-
-export const statsRanges = ["1", "7", "30", "90", "all"] as const;
-export const statsGroupings = ["day", "model", "project", "tool"] as const;
-export type StatsGrouping = (typeof statsGroupings)[number];
-
-export const statsFilters = {
-  days: parseAsStringLiteral(statsRanges).withDefault("30"),
-  metric: parseAsStringLiteral(["cost", "tokens"]).withDefault("cost"),
-  by: parseAsStringLiteral(statsGroupings).withDefault("model"),
-};
-export type StatsFilters = inferParserType<typeof statsFilters>;
-export const loadStatsFilters = createLoader(statsFilters);
-
-export interface StatsPeriod {
-  from?: string;
-  to?: string;
-  tz: string;
-}
-
-/** The last so many days, today included. */
-export function statsPeriod(days: StatsFilters["days"], today: string, tz: string): StatsPeriod {
-  return days === "all" ? { tz } : { from: addDays(today, 1 - Number(days)), to: today, tz };
-}

@@ -1,7 +1,9 @@
-import type { Tokens } from "./usage";
+import type { Figures, Tokens } from "./usage";
 
 const dollars = new Intl.NumberFormat("en", { style: "currency", currency: "USD" });
 const compact = new Intl.NumberFormat("en", { notation: "compact", maximumFractionDigits: 1 });
+const percent = new Intl.NumberFormat("en", { style: "percent", maximumFractionDigits: 1 });
+const longMonth = new Intl.DateTimeFormat("en", { month: "short", year: "numeric", timeZone: "UTC" });
 const whole = new Intl.NumberFormat("en");
 const shortDay = new Intl.DateTimeFormat("en", { month: "short", day: "numeric", timeZone: "UTC" });
 
@@ -14,6 +16,8 @@ export function formatCost(cost: number): string {
 export const formatCompact = (count: number) => compact.format(count);
 export const formatCount = (count: number) => whole.format(count);
 export const formatDay = (day: string) => shortDay.format(new Date(day));
+
+export const formatMonth = (month: string) => longMonth.format(new Date(month));
 
 export const plural = (count: number, noun: string) =>
   `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
@@ -32,3 +36,21 @@ export const totalTokens = ({ input, output, reasoning, cacheRead, cacheWrite }:
 
 /** `anthropic/claude-sonnet-4-5` without its provider. */
 export const shortModel = (model: string) => model.slice(model.indexOf("/") + 1);
+
+/** A subscription or a custom provider records tokens at no cost, which is not the same as free. */
+export const costLabel = ({ cost, unpricedTokens }: Figures) =>
+  cost === 0 && unpricedTokens > 0 ? "unpriced" : formatCost(cost);
+
+export const formatEstimate = (cost: number) => `≈ ${formatCost(cost)}`;
+
+export function formatShare(part: number, all: number): string {
+  if (all === 0) return "–";
+  return part > 0 && part < all / 1000 ? "<0.1%" : percent.format(part / all);
+}
+
+/** The share of all that the model read which came from the cache. */
+export const cacheHitRate = ({ input, cacheRead, cacheWrite }: Tokens) =>
+  formatShare(cacheRead, input + cacheRead + cacheWrite);
+
+export const meanToolTime = ({ toolMs, toolCalls }: Figures) =>
+  toolCalls > 0 ? formatDuration(toolMs / toolCalls) : "–";

@@ -21,3 +21,7 @@ export const deceptiveCharacter = /((?![\t\n ])[\p{Cc}\p{Cf}\p{Z}\p{Default_Igno
 
 export const codePointOf = (character: string) =>
   `U+${character.codePointAt(0)?.toString(16).toUpperCase().padStart(4, "0")}`;
+
+/** For plain text, where they cannot be marked. */
+export const spellOut = (text: string) =>
+  text.replace(new RegExp(deceptiveCharacter, "gu"), (each) => `‹${codePointOf(each)}›`);

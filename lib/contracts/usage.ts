@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { isTimeZone } from "./days";
 import { facets, groupings } from "./groupings";
 import { pageOf, pageQuery } from "./paging";
 
@@ -33,15 +34,6 @@ const figuresSchema = z.object({
   sessions: sessionFiguresSchema.optional(),
 });
 export type Figures = z.infer<typeof figuresSchema>;
-
-function isTimeZone(name: string): boolean {
-  try {
-    new Intl.DateTimeFormat("en", { timeZone: name });
-    return true;
-  } catch {
-    return false;
-  }
-}
 
 export const timeZoneSchema = z.string().max(100).refine(isTimeZone, "is not a time zone like Europe/Paris");
 export const dateSchema = z.iso.date("is not a date like 2027-01-31");

@@ -21,6 +21,8 @@ export async function startSandbox(dialect: Dialect, home: string, modelUrl: str
   return {
     dialect,
     home,
+    /** How it was started. */
+    options,
     connection,
     driver: createDriver(dialect, connection),
     stop: (signal?: NodeJS.Signals) => running.stop(signal),

@@ -3,6 +3,7 @@ import type { PersonChange } from "@/lib/contracts/accounts";
 import type { Answer } from "@/lib/contracts/endpoints";
 import { isAppError, messageOf } from "@/lib/contracts/errors";
 import type { Choice } from "@/lib/contracts/notices";
+import type { PriceChange } from "@/lib/contracts/prices";
 import type { Decision, InboxRequest } from "@/lib/contracts/requests";
 import type { Server, ServerChange, Sharing } from "@/lib/contracts/servers";
 import { api } from "./api";
@@ -57,6 +58,15 @@ export const useTestChannel = (path: ChannelPath) =>
   useChange<void, unknown>("access", () => api(`${path}/test`, "POST"));
 export const useRemoveChannel = (path: ChannelPath) =>
   useChange<void, unknown>("access", () => api(path, "DELETE"));
+
+export const useSetPrice = () => useChange("usage", (change: PriceChange) => api("/prices", "PUT", change));
+/** Adds a budget, or changes the one given. */
+export const useSaveBudget = (id: string | undefined) =>
+  useChange("usage", (budget: object) =>
+    id ? api(`/budgets/${id}`, "PUT", budget) : api("/budgets", "POST", budget),
+  );
+export const useRemoveBudget = (id: string) =>
+  useChange<void, unknown>("usage", () => api(`/budgets/${id}`, "DELETE"));
 
 export const useStopAsker = (requestId: string) =>
   useChange<void, unknown>("requests", () => api(`/inbox/${requestId}/stop`, "POST"));

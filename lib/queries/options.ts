@@ -6,9 +6,8 @@ import type {
   HistoryFilters,
   InboxFilters,
   SessionFilters,
-  StatsGrouping,
-  StatsPeriod,
 } from "@/lib/contracts/filters";
+import type { StatsParams, UsageParams } from "@/lib/contracts/stats-views";
 import { api, withQuery } from "./api";
 
 // A key begins with the live event that outdates it.
@@ -60,8 +59,11 @@ export function sessionsQuery(filters: Partial<SessionFilters> & { limit?: numbe
   return get<Answer<"listSessions">>("sessions", withQuery("/sessions", query));
 }
 
-export const statsQuery = (by: StatsGrouping, { from, to, tz }: StatsPeriod) =>
-  get<Answer<"stats">>("usage", withQuery("/stats", { by, from, to, tz }));
+export const statsQuery = (params: StatsParams) => get<Answer<"stats">>("usage", withQuery("/stats", params));
+export const costliestQuery = (params: UsageParams, cursor?: string | null) =>
+  get<Answer<"listCostliest">>("usage", withQuery("/stats/sessions", { ...params, cursor }));
+export const pricesQuery = () => get<Answer<"listPrices">>("usage", "/prices");
+export const budgetsQuery = () => get<Answer<"listBudgets">>("usage", "/budgets");
 
 /** Large, so it is fetched when asked for and not again with every change around it. */
 export const wholeMessageQuery = (sessionId: string, messageId: string) =>

@@ -1,11 +1,11 @@
 import type { ReactNode } from "react";
-import { InboxHeader } from "@/components/inbox/inbox-header";
+import { inboxTabs } from "@/components/shell/destinations";
+import { WithTabs } from "@/components/ui/tabs";
 
 export default function InboxLayout({ children }: { children: ReactNode }) {
   return (
-    <>
-      <InboxHeader />
+    <WithTabs title="Inbox" tabs={inboxTabs}>
       {children}
-    </>
+    </WithTabs>
   );
 }

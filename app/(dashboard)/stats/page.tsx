@@ -1,17 +1,18 @@
+import { Prefetched, pageContext, readTimeZone, type SearchParams } from "@/app/page-context";
+import { prefetchCostliest, prefetchStats } from "@/app/prefetch-stats";
 import { StatsPage } from "@/components/stats/stats-page";
-import { loadStatsFilters, statsGroupings } from "@/lib/contracts/filters";
-import { statsQuery } from "@/lib/queries/options";
-import { readStats } from "@/lib/server/stats/read-stats";
-import { Prefetched, pageContext, prefetch, readPeriod, type SearchParams } from "../../page-context";
+import { loadStatsFilters, statsViews } from "@/lib/contracts/stats-views";
 
 export const metadata = { title: "Stats" };
 
 export default async function Page({ searchParams }: { searchParams: SearchParams }) {
   const context = await pageContext();
-  const period = await readPeriod((await loadStatsFilters(searchParams)).days);
-  const queries = statsGroupings.map((by) =>
-    prefetch(statsQuery(by, period), () => readStats(context, { by, ...period })),
-  );
+  const views = statsViews(await loadStatsFilters(searchParams), await readTimeZone(), Date.now());
+  // The calendar and the table are below the fold, and load afterwards.
+  const queries = [
+    ...[views.chart, ...views.ranked, views.tools].map((params) => prefetchStats(context, params)),
+    prefetchCostliest(context, views.current),
+  ];
   return (
     <Prefetched queries={queries}>
       <StatsPage />

@@ -42,13 +42,16 @@ export function* generateSessions(
   const now = Date.now();
   let remaining = shape.sessions;
 
-  function toolPart({ tool, ...state }: ToolUse, at: number) {
+  function toolPart({ tool, ...state }: ToolUse, at: number, mayFail: boolean) {
     const time = { start: at, end: at + (tool === "bash" ? between(400, 1900) : between(5, 120)) };
     return {
       type: "tool",
       tool,
       callID: `call_${between(0, 2 ** 31)}`,
-      state: { status: "completed", title: tool, time, ...state },
+      state:
+        mayFail && chance(tool === "edit" ? 0.06 : 0.015)
+          ? { status: "error", time, input: state.input, error: "No such file or directory." }
+          : { status: "completed", title: tool, time, ...state },
     };
   }
 
@@ -113,7 +116,7 @@ export function* generateSessions(
           ...(endsTurn || chance(0.3)
             ? [prose("text", endsTurn ? content.answer(topic) : about(remarks))]
             : []),
-          ...(endsTurn ? [] : [toolPart(tool ?? content.toolUse(project.directory, topic), at)]),
+          ...(endsTurn ? [] : [toolPart(tool ?? content.toolUse(project.directory, topic), at, !tool)]),
           { type: "step-finish", reason: finish, cost, tokens },
         ],
       };

@@ -1,4 +1,4 @@
-import { dayFormatter, daysOf, intervalOf } from "@/lib/contracts/days";
+import { daysOf, intervalOf, todayIn } from "@/lib/contracts/days";
 import { sharingOf } from "../access/server-access";
 import { findUser } from "../accounts/users";
 import type { Db } from "../db/schema";
@@ -17,7 +17,7 @@ export async function measureBudgets(db: Db): Promise<MeasuredBudget[]> {
   const measured = new Map<string, MeasuredBudget>();
 
   for (const tz of new Set(budgets.map((budget) => budget.tz))) {
-    const month = intervalOf("month", dayFormatter(tz)(Date.now()));
+    const month = intervalOf("month", todayIn(tz));
     const selection = { ...quartersOf({ ...daysOf("month", month), tz }), byTool: false, conditions: [] };
     const usage = await sumUsage(db, selection, ["projectId", "serverId"]);
     for (const budget of budgets.filter((each) => each.tz === tz)) {

@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { beforeEach, expect, test } from "vitest";
 import { addIdleServer, archive, call, remoteSession } from "@/lib/testing/made-up-sessions";
-import { onEachEngine, openApp, suiteScratch, type TestApp, viewer } from "@/lib/testing/runtime";
+import { onEachEngine, openApp, suiteScratch, type TestApp } from "@/lib/testing/runtime";
 import { getSession } from "../sessions/read-sessions";
-import { readStats } from "../stats/read-stats";
+import { listCostliest } from "../stats/read-costliest";
 
 const noon = Date.UTC(2027, 0, 15, 12);
 const day = 86_400_000;
@@ -25,7 +25,7 @@ onEachEngine("the ledger", (engine) => {
   test("keeps the five token kinds apart", async () => {
     await archive(app, server, remoteSession("a"), [call("m", noon, 1, { tools: ["shell", "read"] })]);
     const tokens = { input: 100, output: 20, reasoning: 30, cacheRead: 5000, cacheWrite: 50 };
-    expect(await totals()).toEqual({ cost: 1, calls: 1, toolCalls: 2, tokens });
+    expect(await totals()).toMatchObject({ cost: 1, calls: 1, toolCalls: 2, tokens });
     expect((await app.stats({ by: "tool" })).rows).toMatchObject([
       { key: "bash", cost: 0.5, toolCalls: 1 },
       { key: "read", cost: 0.5, toolCalls: 1 },
@@ -87,14 +87,26 @@ onEachEngine("the ledger", (engine) => {
     expect((await totals()).cost).toBe(120);
   });
 
-  test("counts a personal server's usage for the team without naming its project", async () => {
-    const personal = await addIdleServer(app, { kind: "personal", ownerId: "someone", localKey: null });
-    await archive(app, personal, remoteSession("a", { directory: "/home/dev/job-hunt" }), [
+  test("gives a session that went on after an upgrade one count, and its shared past to the server added first", async () => {
+    await app.db
+      .updateTable("servers")
+      .set((eb) => ({ createdAt: eb("createdAt", "+", 1) }))
+      .where("id", "=", otherServer)
+      .execute();
+    const id = await archive(app, otherServer, remoteSession("a", { updatedAt: 9 }), [
       call("m", noon, 1),
+      call("n", noon + 1, 2),
     ]);
-    const stats = await readStats(app.as(viewer), { by: "project", tz: "UTC" });
-    expect(stats.rows).toMatchObject([{ key: "private", label: "Private projects", cost: 1 }]);
-    expect(JSON.stringify(stats)).not.toContain("job-hunt");
+    await archive(app, server, remoteSession("a"), [call("m", noon, 1)]);
+    const { rows, totals } = await app.stats({ by: "server", sessions: "true" });
+    expect(rows).toMatchObject([
+      { key: otherServer, cost: 2 },
+      { key: server, cost: 1 },
+    ]);
+    expect(totals.sessions).toMatchObject({ count: 1, cost: { mean: 3 } });
+    expect((await listCostliest(app, { tz: "UTC", limit: 9 })).items).toMatchObject([
+      { session: { id }, cost: 3 },
+    ]);
   });
 
   test("ends up the same in any order and with any repetition", async () => {
@@ -106,6 +118,7 @@ onEachEngine("the ledger", (engine) => {
     const tokens = { input: 400, output: 80, reasoning: 90, cacheRead: 15_000, cacheWrite: 150 };
     const fork = { createdAt: noon + 9 * day };
     const sightings = [
+      () => archive(app, server, remoteSession("free"), [call("u", noon + 7, 0, { tools: ["read"] })]),
       () => archive(app, server, remoteSession("a"), calls.slice(0, 2)),
       () => archive(app, server, remoteSession("a"), calls),
       () =>
@@ -120,17 +133,17 @@ onEachEngine("the ledger", (engine) => {
       () => archive(app, server, remoteSession("lookalike"), copies("h", 1)),
     ];
     async function outcomeOf(order) {
-      for (const table of ["ledger", "usageRollups", "toolRollups", "messages", "sessions"])
+      for (const table of ["ledger", "rollups", "messages", "sessions"])
         await app.db.deleteFrom(table).execute();
       for (const index of order) await sightings[index]();
       const read = async (table) =>
         (await app.db.selectFrom(table).selectAll().execute()).map((row) => JSON.stringify(row)).sort();
-      return [await read("ledger"), await read("usageRollups"), await read("toolRollups")];
+      return [await read("ledger"), await read("rollups")];
     }
 
     const all = [...sightings.keys()];
     const expected = await outcomeOf(all);
-    expect(await totals()).toMatchObject({ cost: 7.5, calls: 4, toolCalls: 9 });
+    expect(await totals()).toMatchObject({ cost: 7.5, calls: 5, toolCalls: 10 });
     const order = fc
       .array(fc.constantFrom(...all), { maxLength: 4 })
       .chain((extra) => fc.shuffledSubarray([...all, ...extra], { minLength: all.length + extra.length }));

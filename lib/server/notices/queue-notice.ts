@@ -1,6 +1,6 @@
 import { headlineOf } from "@/lib/contracts/describe-request";
 import type { Notice } from "@/lib/contracts/notices";
-import { codePointOf, deceptiveCharacter, riskLabels } from "@/lib/contracts/risks";
+import { riskLabels, spellOut } from "@/lib/contracts/risks";
 import { remoteOf, updateRequest } from "../archive/store-requests";
 import { type Store, write } from "../db/helpers";
 import type { Db, RequestRow } from "../db/schema";
@@ -11,9 +11,7 @@ type Services = Store & { bus: Bus };
 
 /** A push message holds 4 KB, and must not mislead any more than a card may. */
 function brief(text: string, length: number): string {
-  const shown = text
-    .slice(0, length + 1)
-    .replace(new RegExp(deceptiveCharacter, "gu"), (each) => `‹${codePointOf(each)}›`);
+  const shown = spellOut(text.slice(0, length + 1));
   return (shown.length > length ? `${shown.slice(0, length)}…` : shown).toWellFormed();
 }
 

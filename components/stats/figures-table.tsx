@@ -1,0 +1,116 @@
+import { CardNote } from "@/components/ui/page";
+import {
+  cacheHitRate,
+  costLabel,
+  formatCost,
+  formatCount,
+  formatEstimate,
+  formatShare,
+  meanToolTime,
+} from "@/lib/contracts/format";
+import { type Grouping, isInterval } from "@/lib/contracts/groupings";
+import type { StatsParams } from "@/lib/contracts/stats-views";
+import type { Figures, Group, Stats } from "@/lib/contracts/usage";
+import { capitalised } from "./metrics";
+
+type Column = [heading: string, cell: (figures: Figures) => string];
+
+const maxRows = 400;
+
+const estimate: Column = [
+  "Estimate",
+  ({ estimatedCost }) => (estimatedCost > 0 ? formatEstimate(estimatedCost) : "–"),
+];
+const sessionColumns: Column[] = [
+  ["Sessions", ({ sessions }) => formatCount(sessions?.count ?? 0)],
+  ["Mean", ({ sessions }) => formatCost(sessions?.cost.mean ?? 0)],
+  ["Median", ({ sessions }) => formatCost(sessions?.cost.median ?? 0)],
+];
+const toolCalls: Column = ["Tool calls", (figures) => formatCount(figures.toolCalls)];
+const callColumns: Column[] = [
+  ["Calls", ({ calls }) => formatCount(calls)],
+  ["Errors", ({ errors }) => formatCount(errors)],
+  toolCalls,
+];
+const toolColumns: Column[] = [
+  toolCalls,
+  ["Failed", (figures) => formatShare(figures.toolErrors, figures.toolCalls)],
+  ["Mean time", meanToolTime],
+];
+const tokenColumns: Column[] = [
+  ["Input", ({ tokens }) => formatCount(tokens.input)],
+  ["Output", ({ tokens }) => formatCount(tokens.output)],
+  ["Reasoning", ({ tokens }) => formatCount(tokens.reasoning)],
+  ["Cache read", ({ tokens }) => formatCount(tokens.cacheRead)],
+  ["Cache write", ({ tokens }) => formatCount(tokens.cacheWrite)],
+  ["Cache hits", ({ tokens }) => cacheHitRate(tokens)],
+];
+
+interface Props extends Stats {
+  params: StatsParams;
+  onPick(by: Grouping, key: string): void;
+}
+
+export function FiguresTable({ params: { by, split, tool }, rows, totals, onPick }: Props) {
+  const byTool = by === "tool" || split === "tool";
+  const columns: Column[] = [
+    ["Cost", costLabel],
+    ...(totals.estimatedCost > 0 ? [estimate] : []),
+    ...(totals.sessions ? sessionColumns : []),
+    ...(byTool || tool ? toolColumns : callColumns),
+    ...tokenColumns,
+  ];
+  const cellsOf = (figures: Figures) =>
+    columns.map(([heading, cell]) => <td key={heading}>{cell(figures)}</td>);
+  const pick = (grouping: Grouping, { key, label }: Group) => (
+    <button
+      type="button"
+      onClick={() => onPick(grouping, key)}
+      className="block max-w-40 truncate hover:text-accent sm:max-w-64"
+    >
+      {label}
+    </button>
+  );
+  const newestFirst = isInterval(by) ? rows.toSorted((a, b) => b.key.localeCompare(a.key)) : rows;
+
+  return (
+    <>
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a box that scrolls must be reachable by keyboard */}
+      <section aria-label={`Figures by ${by}`} tabIndex={0} className="max-h-[70dvh] overflow-auto">
+        <table className="w-full whitespace-nowrap text-right tabular-nums [&_tr>*]:px-2.5 [&_tr>:first-child]:sticky [&_tr>:first-child]:left-0 [&_tr>:first-child]:bg-inherit [&_tr>:first-child]:pl-4 [&_tr>:first-child]:text-left [&_tr>:last-child]:pr-4">
+          <thead className="sticky top-0 z-10">
+            <tr className="h-8 bg-sunken text-muted text-xs *:font-normal">
+              <th>{capitalised(by)}</th>
+              {split && <th className="text-left">{capitalised(split)}</th>}
+              {columns.map(([heading]) => (
+                <th key={heading}>{heading}</th>
+              ))}
+            </tr>
+          </thead>
+          <tbody>
+            {newestFirst.slice(0, maxRows).map((row) => (
+              <tr key={`${row.key} ${row.split?.key}`} className="h-9 border-t bg-surface">
+                <th scope="row" className="font-normal">
+                  {pick(by, row)}
+                </th>
+                {split && <td>{row.split && pick(split, row.split)}</td>}
+                {cellsOf(row)}
+              </tr>
+            ))}
+          </tbody>
+          <tfoot>
+            <tr className="h-9 border-t bg-surface font-medium">
+              <th scope="row" colSpan={split ? 2 : 1} className="font-medium">
+                {byTool && !tool ? "All calls" : "Total"}
+              </th>
+              {cellsOf(totals)}
+            </tr>
+          </tfoot>
+        </table>
+      </section>
+      {rows.length > maxRows && (
+        <CardNote>These are the first {maxRows} rows. An export has them all.</CardNote>
+      )}
+    </>
+  );
+}
