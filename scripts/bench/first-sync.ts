@@ -7,6 +7,7 @@ import { until } from "@/lib/testing/until";
 import { startWheelhouse, type Wheelhouse } from "@/lib/testing/wheelhouse-process";
 import { bareDownload } from "./bare-download";
 import { databaseMb, medianMs, peakMemoryMb, seconds } from "./measure";
+import { benchStats } from "./stats";
 
 const waitFor = (condition: () => Promise<boolean>) => until(condition, "the sync", 3_600_000);
 
@@ -24,13 +25,10 @@ export async function isLive({ api }: Wheelhouse): Promise<boolean> {
 
 async function timeReads({ api }: Wheelhouse): Promise<Record<string, string>> {
   const [long] = (await api(`/sessions?title=${encodeURIComponent(longSessionTitle)}`)).items;
-  const stats = () =>
-    Promise.all(["day", "tool", "model", "project"].map((by) => api(`/stats?by=${by}&tz=Asia/Kolkata`)));
   const ms = async (work: () => Promise<unknown>) => `${(await medianMs(work)).toFixed(0)} ms`;
   return {
     "API: session list": await ms(() => api("/sessions")),
     "API: newest page of the longest session": await ms(() => api(`/sessions/${long.id}/messages`)),
-    "API: all-time stats, four groupings": await ms(stats),
   };
 }
 
@@ -48,7 +46,7 @@ export async function benchFirstSync(scratch: Scratch, sandbox: Sandbox, databas
     await waitFor(() => isBrowsable(wheelhouse));
   });
   const synced = browsable + (await seconds(() => waitFor(() => isLive(wheelhouse))));
-  const reads = await timeReads(wheelhouse);
+  const reads = { ...(await timeReads(wheelhouse)), ...(await benchStats(wheelhouse, sandbox)) };
   const memory = peakMemoryMb(wheelhouse.pid);
   await wheelhouse.stop();
 

@@ -18,13 +18,16 @@ export async function measureBudgets(db: Db): Promise<MeasuredBudget[]> {
 
   for (const tz of new Set(budgets.map((budget) => budget.tz))) {
     const month = intervalOf("month", todayIn(tz));
-    const selection = { ...quartersOf({ ...daysOf("month", month), tz }), byTool: false, conditions: [] };
+    const selection = {
+      periods: [quartersOf({ ...daysOf("month", month), tz })],
+      byTool: false,
+      conditions: [],
+    };
     const usage = await sumUsage(db, selection, ["projectId", "serverId"]);
     for (const budget of budgets.filter((each) => each.tz === tz)) {
       const own = usage.filter(
         ({ projectId, serverId }) =>
-          ({ team: "", project: projectId, person: people.get(String(serverId)) })[budget.kind] ===
-          budget.target,
+          ({ team: "", project: projectId, person: people.get(serverId) })[budget.kind] === budget.target,
       );
       measured.set(budget.id, { ...budget, month, spent: own.reduce((sum, { cost }) => sum + cost, 0) });
     }

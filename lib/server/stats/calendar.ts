@@ -22,15 +22,7 @@ export function createCalendar(timeZone: string) {
 
   const endOf = (day: string) => startOf(day < "9999" ? addDays(day, 1) : day);
 
-  let last = { day: "", start: 0, end: 0 };
-  /** Formatting a date is slow, so quarters taken in order cost only a few formats a day. */
-  function dayOf(quarter: number): string {
-    if (quarter < last.start || quarter >= last.end) {
-      const day = dayAt(quarter * quarterMs);
-      last = { day, start: quarter, end: endOf(day) };
-    }
-    return last.day;
-  }
+  const dayOf = (quarter: number) => dayAt(quarter * quarterMs);
 
   return { startOf, endOf, dayOf };
 }

@@ -1,6 +1,5 @@
 import { type RawBuilder, sql } from "kysely";
-import { intervalOf } from "@/lib/contracts/days";
-import { type Facet, facets, type Interval, isInterval } from "@/lib/contracts/groupings";
+import { type Facet, facets, type Grouping, isInterval } from "@/lib/contracts/groupings";
 import type { Group, UsageFilter } from "@/lib/contracts/usage";
 import { type AccessibleServer, isKnown, listAllServers } from "../access/server-access";
 import { selectUsers } from "../accounts/users";
@@ -8,13 +7,13 @@ import { isAmong } from "../db/helpers";
 import type { ServerRow } from "../db/schema";
 import { hiddenProjects, listVisibleProjects } from "../projects/list-projects";
 import type { Context } from "../runtime";
-import { createCalendar, quartersOf } from "./calendar";
+import { quartersOf } from "./calendar";
 import type { Column, Selection } from "./sum-usage";
 
 /** How the values of one of the rollups' columns become the groups that an actor sees. */
 export interface Grouper {
   column: Column;
-  groupOf(value: string | number): Group;
+  groupOf(value: string): Group;
 }
 
 interface FacetGrouper extends Grouper {
@@ -32,27 +31,15 @@ const named = (name: string): Group => (name ? { key: name, label: name } : over
 export const personOf = ({ kind, ownerId }: Pick<ServerRow, "kind" | "ownerId">) =>
   kind === "personal" ? ownerId : null;
 
-function byInterval(interval: Interval, tz: string): Grouper {
-  const { dayOf } = createCalendar(tz);
-  const groups = new Map<string, Group>();
-  function groupOf(quarter: string | number): Group {
-    const day = dayOf(Number(quarter));
-    const group = groups.get(day) ?? named(intervalOf(interval, day));
-    groups.set(day, group);
-    return group;
-  }
-  return { column: "quarter", groupOf };
-}
-
 const byName = (column: Column): FacetGrouper => ({
   column,
-  groupOf: (name) => named(String(name)),
+  groupOf: named,
   holding: (key) => isAmong(column, key === overhead.key ? ["", key] : [key]),
 });
 
 const byProvider: FacetGrouper = {
   column: "model",
-  groupOf: (model) => named(String(model).split("/")[0] ?? ""),
+  groupOf: (model) => named(model.split("/")[0] ?? ""),
   holding: (key) =>
     key === overhead.key
       ? isAmong("model", [""])
@@ -63,7 +50,7 @@ function byServer(servers: AccessibleServer[], groupOf: (server: AccessibleServe
   const groups = new Map(servers.map((server) => [server.id, groupOf(server)]));
   return {
     column: "serverId",
-    groupOf: (id) => groups.get(String(id)) ?? unattributed,
+    groupOf: (id) => groups.get(id) ?? unattributed,
     holding: (key) =>
       isAmong(
         "serverId",
@@ -78,7 +65,7 @@ async function byProject(context: Context): Promise<FacetGrouper> {
   );
   return {
     column: "projectId",
-    groupOf: (id) => groups.get(String(id)) ?? { key: hiddenKey, label: hiddenProjects },
+    groupOf: (id) => groups.get(id) ?? { key: hiddenKey, label: hiddenProjects },
     holding: (key) =>
       key === hiddenKey
         ? sql`not (${isAmong("projectId", [...groups.keys()])})`
@@ -102,8 +89,8 @@ async function byFacet(context: Context, facet: Facet): Promise<FacetGrouper> {
   });
 }
 
-export const createGrouper = async (context: Context, by: Interval | Facet, tz: string): Promise<Grouper> =>
-  isInterval(by) ? byInterval(by, tz) : byFacet(context, by);
+export const createGrouper = async (context: Context, by: Grouping): Promise<Grouper> =>
+  isInterval(by) ? byName("period") : byFacet(context, by);
 
 export async function select(context: Context, filter: UsageFilter): Promise<Selection> {
   const conditions = [];
@@ -111,5 +98,5 @@ export async function select(context: Context, filter: UsageFilter): Promise<Sel
     const key = filter[facet];
     if (key) conditions.push((await byFacet(context, facet)).holding(key));
   }
-  return { ...quartersOf(filter), byTool: Boolean(filter.tool), conditions };
+  return { periods: [quartersOf(filter)], byTool: Boolean(filter.tool), conditions };
 }

@@ -8,6 +8,7 @@ import { measures, type PriceRow } from "../db/usage-schema";
 import { noMeasures } from "../ledger/rollups";
 import { toDollars } from "../money";
 import type { Context } from "../runtime";
+import { dividePeriods } from "./divide-periods";
 import { createGrouper, type Grouper, select } from "./groupers";
 import { readSessionUsage, rollUp, type SessionUsage, toSessionFigures } from "./session-usage";
 import { type Grouped, type Selection, type Sums, sumUsage } from "./sum-usage";
@@ -66,7 +67,7 @@ async function tallyUsage(db: Db, selection: Selection, groupers: Grouper[], wit
   for (const row of prices.size > 0
     ? await sumUsage(db, { ...selection, conditions }, [...columns, "model"])
     : [])
-    tallyOf(row).estimate += estimateOf(row, prices.get(String(row.model)) as PriceRow);
+    tallyOf(row).estimate += estimateOf(row, prices.get(row.model) as PriceRow);
 
   if (withSessions) total.sessions = await readSessionUsage(db, selection, columns);
   for (const row of total.sessions) tallyOf(row as SessionUsage & Grouped).sessions.push(row);
@@ -102,16 +103,21 @@ export async function readStats(context: Context, query: StatsQuery): Promise<St
   const { by, split, sessions, tz } = query;
   const selection = await select(context, query);
   const groupers = await Promise.all(
-    (split ? [by, split] : [by]).map((each) => createGrouper(context, each, tz)),
+    (split ? [by, split] : [by]).map((each) => createGrouper(context, each)),
   );
+  const periods = isInterval(by)
+    ? await dividePeriods(context.db, selection.periods, by, tz)
+    : selection.periods;
   const byTool = selection.byTool || by === "tool" || split === "tool";
-  const { total, tallies } = await tallyUsage(context.db, { ...selection, byTool }, groupers, sessions);
+  const { total, tallies } = await tallyUsage(
+    context.db,
+    { ...selection, periods, byTool },
+    groupers,
+    sessions,
+  );
   // Calls that used no tool are in no tool's row, yet belong in the totals.
   const whole =
-    byTool === selection.byTool
-      ? total
-      : (await tallyUsage(context.db, selection, [await createGrouper(context, "agent", tz)], sessions))
-          .total;
+    byTool === selection.byTool ? total : (await tallyUsage(context.db, selection, [], sessions)).total;
 
   const rows = tallies.map((tally) => ({
     ...(tally.groups[0] as Group),

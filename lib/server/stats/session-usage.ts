@@ -2,7 +2,7 @@ import { sql } from "kysely";
 import type { SessionFigures } from "@/lib/contracts/usage";
 import type { Db } from "../db/schema";
 import { toDollars } from "../money";
-import { allTokens, type Column, type Grouped, type Selection, selectGroups } from "./sum-usage";
+import { allTokens, type Column, type Selection, sumGroups } from "./sum-usage";
 
 export interface SessionUsage {
   /** By opencode's id, under which a session on two servers is one. */
@@ -14,14 +14,18 @@ export interface SessionUsage {
 }
 
 /** A row for each session, subagents too, that names its root. */
-export async function readSessionUsage(db: Db, selection: Selection, columns: Column[] = []) {
-  const sums = sql`sum(cost) as cost, sum(${allTokens}) as tokens, sum(calls) as calls, sum("toolCalls") as "toolCalls"`;
-  const [groups] = selectGroups(selection, ["sessionId", ...columns], sums);
-  const query = sql<Grouped & SessionUsage>`
+export function readSessionUsage(db: Db, selection: Selection, columns: Column[] = []) {
+  const sums = `sum(cost) as cost, sum(${allTokens}) as tokens, sum(calls) as calls, sum("toolCalls") as "toolCalls"`;
+  return sumGroups<SessionUsage>(
+    db,
+    selection,
+    ["sessionId", ...columns],
+    sums,
+    (groups) => sql`
     select own.*, roots."opencodeId" as root from (${groups}) as own
     join sessions on sessions.id = own."sessionId"
-    join sessions as roots on roots.id = sessions."rootId"`;
-  return (await query.execute(db)).rows;
+    join sessions as roots on roots.id = sessions."rootId"`,
+  );
 }
 
 export function rollUp(sessions: SessionUsage[]): SessionUsage[] {

@@ -1,52 +1,74 @@
 import { type RawBuilder, sql } from "kysely";
+import { batches } from "../db/helpers";
 import { type Db, flag } from "../db/schema";
 import { type Dimensions, type Measures, measures, tokenMeasures } from "../db/usage-schema";
 import { longSpan } from "../ledger/rollups";
 
-export type Column = keyof Dimensions | "quarter";
+/** In quarter hours; `end` is the first one left out. */
+export interface Period {
+  key?: string;
+  start: number;
+  end: number;
+}
 
 /** The usage to be summed. */
 export interface Selection {
-  /** In quarter hours; `end` is the first one left out. */
-  start: number;
-  end: number;
+  /** Each is summed apart. */
+  periods: Period[];
   byTool: boolean;
   conditions: RawBuilder<boolean>[];
 }
 
+export type Column = keyof Dimensions | "period";
+export type Grouped = Record<Column, string>;
 export type Sums = Measures & { unpricedTokens: number };
-export type Grouped = Record<Column, string | number>;
 
-export const allTokens = sql.raw(tokenMeasures.map((name) => `"${name}"`).join(" + "));
+export const allTokens = tokenMeasures.map((name) => `"${name}"`).join(" + ");
 
-const sums = sql.raw(measures.map((name) => `sum("${name}") as "${name}"`).join(", "));
+const everySum = [
+  ...measures.map((name) => `sum("${name}") as "${name}"`),
+  `sum(case when unpriced = 1 then ${allTokens} else 0 end) as "unpricedTokens"`,
+].join(", ");
 
 /** As many long rows as fit, and quarter hours at either end. */
-function cover({ start, end }: Selection, needsQuarters: boolean) {
+function cover({ key = "", start, end }: Period, bySession: boolean) {
   const [first, last] = [Math.ceil(start / longSpan) * longSpan, Math.floor(end / longSpan) * longSpan];
-  if (needsQuarters || first >= last) return [{ span: 1, start, end }];
+  if (bySession || first >= last) return [{ key, span: 1, start, end }];
   const pieces = [
-    { span: 1, start, end: first },
-    { span: longSpan, start: first, end: last },
-    { span: 1, start: last, end },
+    { key, span: 1, start, end: first },
+    { key, span: longSpan, start: first, end: last },
+    { key, span: 1, start: last, end },
   ];
   return pieces.filter((piece) => piece.start < piece.end);
 }
 
-/** One query for each piece of the range, so a group can come back more than once. */
-export function selectGroups(selection: Selection, columns: Column[], sumsToTake: RawBuilder<unknown>) {
-  const groups = sql.join([...new Set(columns)].map(sql.ref));
-  return cover(selection, columns.includes("quarter") || columns.includes("sessionId")).map(
-    ({ span, start, end }) => {
-      const inRange = sql`"byTool" = ${flag(selection.byTool)} and span = ${span} and quarter >= ${start} and quarter < ${end}`;
-      const where = sql.join([inRange, ...selection.conditions], sql` and `);
-      return sql`select ${groups}, ${sumsToTake} from rollups where ${where} group by ${groups}`;
-    },
-  );
+/**
+ * Each piece of each period is a range of the primary key and a select of its own, which spares sorting all rows by
+ * day. So a group can come back more than once. `around` can join more to the groups.
+ */
+export async function sumGroups<Row>(
+  db: Db,
+  { periods, byTool, conditions }: Selection,
+  columns: Column[],
+  sums: string,
+  around = (groups: RawBuilder<unknown>) => groups,
+): Promise<(Grouped & Row)[]> {
+  const names = [...new Set(columns)].filter((name) => name !== "period").map((name) => `"${name}"`);
+  const selected = sql.raw([...names, sums].join(", "));
+  const ending = sql.raw(names.length > 0 ? `group by ${names.join(", ")}` : "having count(*) > 0");
+  const where = sql.join([sql`"byTool" = ${flag(byTool)}`, ...conditions], sql` and `);
+  const selects = periods
+    .flatMap((period) => cover(period, columns.includes("sessionId")))
+    .map(
+      ({ key, span, start, end }) => sql`select ${key} as period, ${selected} from rollups
+      where span = ${span} and quarter >= ${start} and quarter < ${end} and ${where} ${ending}`,
+    );
+
+  const pages = [];
+  for (const batch of batches(selects, 16))
+    pages.push((await around(sql.join(batch, sql` union all `)).execute(db)).rows);
+  return pages.flat() as (Grouped & Row)[];
 }
 
-export async function sumUsage(db: Db, selection: Selection, columns: Column[]): Promise<(Grouped & Sums)[]> {
-  const unpriced = sql`sum(case when unpriced = 1 then ${allTokens} else 0 end) as "unpricedTokens"`;
-  const pieces = selectGroups(selection, columns, sql`${sums}, ${unpriced}`);
-  return (await sql<Grouped & Sums>`${sql.join(pieces, sql` union all `)}`.execute(db)).rows;
-}
+export const sumUsage = (db: Db, selection: Selection, columns: Column[]) =>
+  sumGroups<Sums>(db, selection, columns, everySum);

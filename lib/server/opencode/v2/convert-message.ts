@@ -29,6 +29,8 @@ function convertTool({ id, name, state, time }: V2Tool, keepFile: KeepFile): Par
   });
   // The second spelling of the diff and of the subagent is that of sessions migrated from 1.x.
   const subagent = optionalText(metadata.sessionID ?? metadata.sessionId);
+  // A call migrated from 1.x has no `ran`.
+  const began = time.ran ?? time.created;
   const call: Part = {
     type: "tool",
     id,
@@ -42,7 +44,7 @@ function convertTool({ id, name, state, time }: V2Tool, keepFile: KeepFile): Par
     cutShort:
       state.error?.type === "permission.rejected" ? "rejected" : readInterruption(state.error?.message),
     startedAt: time.ran,
-    durationMs: time.ran && time.completed ? time.completed - time.ran : undefined,
+    durationMs: began && time.completed ? time.completed - began : undefined,
     subagent: toolName(name) === "task" ? subagent : undefined,
   };
   return [call, ...files];

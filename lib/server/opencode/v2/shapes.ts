@@ -22,7 +22,7 @@ export interface V2Tool {
   type: "tool";
   id: string;
   name: string;
-  time: { ran?: number; completed?: number };
+  time: { created?: number; ran?: number; completed?: number };
   state: {
     status: "streaming" | "running" | "completed" | "error";
     input: string | Record<string, unknown>;
