@@ -7,15 +7,17 @@ import type { CostlySession } from "@/lib/contracts/usage";
 import { withQuery } from "@/lib/queries/api";
 import { type StatsView, useCostliest } from "./use-stats";
 
-const rowClasses = "flex h-7 items-center gap-3 rounded px-2 tabular-nums";
+const rowClasses = "flex h-7 items-center gap-3 rounded px-2";
 
 function SessionRow({ session, cost, tokens }: CostlySession) {
   const figures = (
     <>
-      <span className="w-12 shrink-0 text-right text-muted text-xs" title="Tokens">
+      <span className="w-12 shrink-0 text-right text-muted text-xs tabular-nums" title="Tokens">
         {formatCompact(tokens)}
       </span>
-      <span className="min-w-14 text-right">{cost === 0 && tokens > 0 ? "unpriced" : formatCost(cost)}</span>
+      <span className="min-w-14 text-right tabular-nums">
+        {cost === 0 && tokens > 0 ? "unpriced" : formatCost(cost)}
+      </span>
     </>
   );
   if (!session)

@@ -2,6 +2,7 @@ import { CardNote } from "@/components/ui/page";
 import {
   cacheHitRate,
   costLabel,
+  formatCompact,
   formatCost,
   formatCount,
   formatEstimate,
@@ -16,6 +17,9 @@ import { capitalised } from "./metrics";
 type Column = [heading: string, cell: (figures: Figures) => string];
 
 const maxRows = 400;
+
+// Short enough for the table to fit. An export has every digit.
+const formatTokens = (count: number) => (count < 1e6 ? formatCount(count) : formatCompact(count));
 
 const estimate: Column = [
   "Estimate",
@@ -38,11 +42,11 @@ const toolColumns: Column[] = [
   ["Mean time", meanToolTime],
 ];
 const tokenColumns: Column[] = [
-  ["Input", ({ tokens }) => formatCount(tokens.input)],
-  ["Output", ({ tokens }) => formatCount(tokens.output)],
-  ["Reasoning", ({ tokens }) => formatCount(tokens.reasoning)],
-  ["Cache read", ({ tokens }) => formatCount(tokens.cacheRead)],
-  ["Cache write", ({ tokens }) => formatCount(tokens.cacheWrite)],
+  ["Input", ({ tokens }) => formatTokens(tokens.input)],
+  ["Output", ({ tokens }) => formatTokens(tokens.output)],
+  ["Reasoning", ({ tokens }) => formatTokens(tokens.reasoning)],
+  ["Cache read", ({ tokens }) => formatTokens(tokens.cacheRead)],
+  ["Cache write", ({ tokens }) => formatTokens(tokens.cacheWrite)],
   ["Cache hits", ({ tokens }) => cacheHitRate(tokens)],
 ];
 
@@ -66,7 +70,7 @@ export function FiguresTable({ params: { by, split, tool }, rows, totals, onPick
     <button
       type="button"
       onClick={() => onPick(grouping, key)}
-      className="block max-w-40 truncate hover:text-accent sm:max-w-64"
+      className="block max-w-40 truncate normal-nums hover:text-accent sm:max-w-64"
     >
       {label}
     </button>

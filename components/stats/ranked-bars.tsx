@@ -22,18 +22,18 @@ export function RankedBars({ rows, metric, count, figuresOf, onPick }: Props) {
           <button
             type="button"
             onClick={() => onPick(row.key)}
-            className="flex h-7 w-full items-center gap-3 rounded pr-1 tabular-nums *:text-right hover:bg-sunken"
+            className="relative flex h-7 w-full items-center gap-3 rounded px-2 hover:bg-sunken"
           >
-            <span className="relative flex h-full min-w-0 flex-1 items-center px-2">
-              <span
-                className="absolute inset-y-0 left-0 rounded bg-accent/12"
-                style={{ width: `${(100 * metric.of(row)) / top}%` }}
-              />
-              <span title={row.label} className="relative truncate">
-                {row.label}
-              </span>
+            <span
+              className="absolute inset-y-0 left-0 rounded bg-accent/10"
+              style={{ width: `${(100 * metric.of(row)) / top}%` }}
+            />
+            <span title={row.label} className="relative mr-auto truncate">
+              {row.label}
             </span>
-            {figuresOf(row)}
+            <span className="relative flex shrink-0 items-center gap-3 text-right tabular-nums">
+              {figuresOf(row)}
+            </span>
           </button>
         </li>
       ))}

@@ -34,7 +34,7 @@ export function ChartCard({ filters, views: { chart, last }, metric, change, nar
   const { by, split, from } = chart;
   const controls = (
     <span className="flex flex-wrap items-center gap-2">
-      <Segmented
+      <Select
         label="Interval"
         value={by}
         options={optionsOf(intervals)}
@@ -97,7 +97,7 @@ export function RankingCard({
           {formatEstimate(row.estimatedCost)}
         </span>
       )}
-      <span className="min-w-14">{describe(metric, row)}</span>
+      <span>{describe(metric, row)}</span>
     </>
   );
   return (

@@ -43,7 +43,7 @@ function toSeries(rows: StatsRow[], metric: Metric): Series[] {
 /** The smallest round number that reaches the value and halves to a round number too. */
 function roundUp(value: number): number {
   const magnitude = 10 ** Math.floor(Math.log10(value));
-  return ([1, 2, 3, 4, 6, 8].find((step) => step * magnitude >= value) ?? 10) * magnitude;
+  return ([1, 1.2, 1.6, 2, 3, 4, 6, 8].find((step) => step * magnitude >= value) ?? 10) * magnitude;
 }
 
 function listKeys(interval: Interval, first: string, last: string): string[] {
@@ -81,7 +81,7 @@ export function TimeChart({ rows, interval, from, to, metric, onPick, onPickGrou
   const renderTip = (key: string, index: number) => (
     <span
       className={clsx(
-        "pointer-events-none absolute top-1 z-10 mx-1 min-w-36 space-y-0.5 whitespace-nowrap rounded-md border bg-surface px-2.5 py-1.5 shadow-md *:flex *:items-center *:gap-1.5",
+        "pointer-events-none absolute top-1 z-10 mx-1 min-w-36 space-y-0.5 whitespace-nowrap rounded-md border bg-surface px-2.5 py-1.5 shadow-md max-sm:hidden *:flex *:items-center *:gap-1.5",
         index < keys.length / 2 ? "left-1/2" : "right-1/2",
       )}
     >
@@ -106,7 +106,7 @@ export function TimeChart({ rows, interval, from, to, metric, onPick, onPickGrou
   return (
     <figure
       aria-label={`${metric.label} by ${interval}`}
-      className="grid grid-cols-[auto_minmax(0,1fr)] gap-x-3 gap-y-2 px-4 pt-6 pb-3 text-muted text-xs tabular-nums"
+      className="grid grid-cols-[auto_minmax(0,1fr)] gap-x-3 gap-y-2 px-4 pt-6 pb-3 text-muted text-xs"
     >
       <div className="-my-2 flex flex-col justify-between text-right">
         {[top, top / 2, 0].map((value) => (

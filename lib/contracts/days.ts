@@ -2,11 +2,15 @@ import type { Interval } from "./groupings";
 
 export const dayMs = 86_400_000;
 
+// Making one takes as long as using it a hundred times.
+const formats = new Map<string, Intl.DateTimeFormat>();
+
 /** Returns a function from a moment to its `2027-01-31` in the zone. */
 export function dayFormatter(timeZone: string): (moment: number) => string {
   // Swedish is the locale that writes dates in ISO order.
-  const format = new Intl.DateTimeFormat("sv-SE", { timeZone });
-  return (moment) => format.format(moment);
+  const format = formats.get(timeZone.toLowerCase()) ?? new Intl.DateTimeFormat("sv-SE", { timeZone });
+  formats.set(timeZone.toLowerCase(), format);
+  return format.format;
 }
 
 export const todayIn = (timeZone: string, now = Date.now()) => dayFormatter(timeZone)(now);
@@ -31,7 +35,7 @@ export const countDays = (from: string, to: string) => (Date.parse(to) - Date.pa
 
 export function isTimeZone(name: string): boolean {
   try {
-    new Intl.DateTimeFormat("en", { timeZone: name });
+    dayFormatter(name);
     return true;
   } catch {
     return false;

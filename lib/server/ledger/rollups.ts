@@ -6,8 +6,8 @@ import { type LedgerRow, type Measures, measures, type RollupRow, toolMeasures }
 
 export const quarterMs = 15 * 60_000;
 
-/** Everything is summed twice: by quarter hour, and by this many. A long range then reads few of the small rows. */
-export const longSpan = 8 * 96;
+/** Everything is summed by each of these numbers of quarter hours, so that any range reads few rows. */
+export const spans = { longest: 256 * 96, long: 8 * 96, shortest: 1 };
 
 export function noMeasures(): Measures {
   return {
@@ -55,7 +55,7 @@ async function deleteEmptied(trx: Db, changes: RollupRow[]): Promise<void> {
       .deleteFrom("rollups")
       // Every value of the first two, which lets the primary key find the quarters.
       .where("byTool", "in", [0, 1])
-      .where("span", "in", [1, longSpan])
+      .where("span", "in", Object.values(spans))
       .where("quarter", "in", batch)
       .where((eb) => eb.and(noMeasures()))
       .execute();
@@ -76,7 +76,7 @@ export async function updateRollups(trx: Db, added: LedgerRow[], dropped: Ledger
     const { serverId, projectId, model, agent, unpriced } = row;
     const quarter = Math.floor(row.at / quarterMs / span) * span;
     const sessionId = span === 1 ? row.sessionId : "";
-    const key = [quarter, sessionId, serverId, projectId, model, agent, tool, unpriced].join("\n");
+    const key = [span, quarter, sessionId, serverId, projectId, model, agent, tool, unpriced].join("\n");
     const change = changes.get(key) ?? {
       byTool: flag(tool),
       span,
@@ -95,7 +95,7 @@ export async function updateRollups(trx: Db, added: LedgerRow[], dropped: Ledger
   }
 
   function count(row: LedgerRow, sign: 1 | -1): void {
-    for (const span of [1, longSpan]) {
+    for (const span of Object.values(spans)) {
       add(row, sign, span, row.tool, measures);
       if (row.tool) add(row, sign, span, "", toolMeasures);
     }

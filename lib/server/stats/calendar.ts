@@ -1,6 +1,6 @@
 import { sql } from "kysely";
 import { addDays, dayFormatter } from "@/lib/contracts/days";
-import { longSpan, quarterMs } from "../ledger/rollups";
+import { quarterMs, spans } from "../ledger/rollups";
 
 const widestOffset = 15 * 4;
 
@@ -8,15 +8,23 @@ const widestOffset = 15 * 4;
 export function createCalendar(timeZone: string) {
   const dayAt = dayFormatter(timeZone);
 
+  // Most days begin at the same offset as the one before.
+  let lastOffset = 0;
+
   /** Found by bisection, since a day need not be 24 hours long or begin at midnight. */
   function startOf(day: string): number {
-    let before = Date.parse(day) / quarterMs - widestOffset;
-    let start = before + 2 * widestOffset;
+    const midnight = Date.parse(day) / quarterMs;
+    const isBefore = (quarter: number) => dayAt(quarter * quarterMs) < day;
+    const guess = midnight + lastOffset;
+    if (isBefore(guess - 1) && !isBefore(guess)) return guess;
+
+    let [before, start] = [midnight - widestOffset, midnight + widestOffset];
     while (start - before > 1) {
       const middle = Math.floor((before + start) / 2);
-      if (dayAt(middle * quarterMs) < day) before = middle;
+      if (isBefore(middle)) before = middle;
       else start = middle;
     }
+    lastOffset = start - midnight;
     return start;
   }
 
@@ -33,8 +41,8 @@ export interface Days {
   tz: string;
 }
 
-// In the year 10,000, and at the end of a long rollup.
-const endOfTime = 370_000 * longSpan;
+// Past the year 9999, and at the end of a rollup of every span.
+const endOfTime = 11_500 * spans.longest;
 
 /** The quarter hours of these days of the zone, both included. */
 export function quartersOf({ from, to, tz }: Days): { start: number; end: number } {

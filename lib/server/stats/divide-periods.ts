@@ -1,7 +1,7 @@
 import { daysOf, intervalOf } from "@/lib/contracts/days";
 import type { Interval } from "@/lib/contracts/groupings";
 import type { Db } from "../db/schema";
-import { longSpan } from "../ledger/rollups";
+import { spans } from "../ledger/rollups";
 import { createCalendar } from "./calendar";
 import type { Period } from "./sum-usage";
 
@@ -17,14 +17,14 @@ export async function dividePeriods(
     .selectFrom("rollups")
     .select("quarter")
     .distinct()
-    .where((eb) => eb.and({ byTool: 0, span: longSpan }))
+    .where((eb) => eb.and({ byTool: 0, span: spans.long }))
     .orderBy("quarter")
     .execute();
 
   const parts: Period[] = [];
   for (let { start, end } of periods) {
     for (const { quarter } of stretches) {
-      for (start = Math.max(start, quarter); start < Math.min(end, quarter + longSpan); ) {
+      for (start = Math.max(start, quarter); start < Math.min(end, quarter + spans.long); ) {
         const key = intervalOf(interval, dayOf(start));
         const part = { key, start, end: Math.min(end, endOf(daysOf(interval, key).to)) };
         parts.push(part);

@@ -2,7 +2,7 @@ import { type RawBuilder, sql } from "kysely";
 import { batches } from "../db/helpers";
 import { type Db, flag } from "../db/schema";
 import { type Dimensions, type Measures, measures, tokenMeasures } from "../db/usage-schema";
-import { longSpan } from "../ledger/rollups";
+import { spans } from "../ledger/rollups";
 
 /** In quarter hours; `end` is the first one left out. */
 export interface Period {
@@ -30,16 +30,16 @@ const everySum = [
   `sum(case when unpriced = 1 then ${allTokens} else 0 end) as "unpricedTokens"`,
 ].join(", ");
 
-/** As many long rows as fit, and quarter hours at either end. */
-function cover({ key = "", start, end }: Period, bySession: boolean) {
-  const [first, last] = [Math.ceil(start / longSpan) * longSpan, Math.floor(end / longSpan) * longSpan];
-  if (bySession || first >= last) return [{ key, span: 1, start, end }];
-  const pieces = [
-    { key, span: 1, start, end: first },
-    { key, span: longSpan, start: first, end: last },
-    { key, span: 1, start: last, end },
+/** As many rows of the first span as fit, and shorter ones at either end. */
+function cover(period: Period, [span, ...shorter]: number[]): (Period & { span: number })[] {
+  if (!span || period.start >= period.end) return [];
+  const [start, end] = [Math.ceil(period.start / span) * span, Math.floor(period.end / span) * span];
+  if (start >= end) return cover(period, shorter);
+  return [
+    ...cover({ ...period, end: start }, shorter),
+    { ...period, span, start, end },
+    ...cover({ ...period, start: end }, shorter),
   ];
-  return pieces.filter((piece) => piece.start < piece.end);
 }
 
 /**
@@ -58,9 +58,11 @@ export async function sumGroups<Row>(
   const ending = sql.raw(names.length > 0 ? `group by ${names.join(", ")}` : "having count(*) > 0");
   const where = sql.join([sql`"byTool" = ${flag(byTool)}`, ...conditions], sql` and `);
   const selects = periods
-    .flatMap((period) => cover(period, columns.includes("sessionId")))
+    .flatMap((period) =>
+      cover(period, columns.includes("sessionId") ? [spans.shortest] : Object.values(spans)),
+    )
     .map(
-      ({ key, span, start, end }) => sql`select ${key} as period, ${selected} from rollups
+      ({ key = "", span, start, end }) => sql`select ${key} as period, ${selected} from rollups
       where span = ${span} and quarter >= ${start} and quarter < ${end} and ${where} ${ending}`,
     );
 
