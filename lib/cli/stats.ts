@@ -70,11 +70,8 @@ export async function printStats(
   // To opencode, 0 days is today.
   const period = days === undefined ? {} : lastDays(Math.max(1, days), todayIn(tz));
   const filter = { ...period, tz, project: project?.id };
-  const read = (by: string) => client<Stats>(withQuery("/stats", { ...filter, by }));
-  const [byDay, byTool, byModel, { sessions }] = await Promise.all([
-    read("day"),
-    read("tool"),
-    models === undefined ? undefined : read("model"),
+  const [{ totals, rows, also, incomplete }, { sessions }] = await Promise.all([
+    client<Stats>(withQuery("/stats", { ...filter, by: "day", also: "tool,model" })),
     client<Answer<"listCostliest">>(withQuery("/stats/sessions", { ...filter, limit: 1 })),
   ]);
 
@@ -82,14 +79,11 @@ export async function printStats(
     ...period,
     tz,
     project: project && { id: project.id, name: project.name },
-    totals: { ...byDay.totals, sessions },
-    activeDays: byDay.rows.length,
-    models: byModel && top(byModel.rows, models ?? true),
-    tools: top(
-      byTool.rows.sort((a, b) => b.toolCalls - a.toolCalls),
-      tools,
-    ),
-    incomplete: byDay.incomplete,
+    totals: { ...totals, sessions },
+    activeDays: rows.length,
+    models: models === undefined ? undefined : top(also?.model ?? [], models),
+    tools: top(also?.tool?.sort((a, b) => b.toolCalls - a.toolCalls) ?? [], tools),
+    incomplete,
   };
   const text = options.json ? JSON.stringify(report, null, 2) : renderStats(report);
   console.log(text);

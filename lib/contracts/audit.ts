@@ -1,15 +1,13 @@
 import { z } from "zod";
 import { auditActionNames } from "./audit-actions";
 import { pageQuery } from "./paging";
-import { dateSchema, timeZoneSchema } from "./usage";
+import { dayRange } from "./usage";
 
 export const auditFilterSchema = z.object({
   action: z.enum(auditActionNames).optional(),
   person: z.string().max(100).optional(),
   server: z.string().max(100).optional(),
-  from: dateSchema.optional(),
-  to: dateSchema.optional(),
-  tz: timeZoneSchema.default("UTC"),
+  ...dayRange,
 });
 export type AuditFilter = z.output<typeof auditFilterSchema>;
 

@@ -2,14 +2,12 @@ import { z } from "zod";
 import { pageQuery } from "./paging";
 import { endedStatuses } from "./request-endings";
 import { requestFilterSchema, requestSchema } from "./requests";
-import { dateSchema, timeZoneSchema } from "./usage";
+import { dayRange } from "./usage";
 
 export const historyFilterSchema = requestFilterSchema.extend({
   outcome: z.enum(endedStatuses).optional(),
   person: z.string().max(100).optional().describe("Who decided"),
-  from: dateSchema.optional(),
-  to: dateSchema.optional(),
-  tz: timeZoneSchema.default("UTC"),
+  ...dayRange,
 });
 export type HistoryFilter = z.output<typeof historyFilterSchema>;
 

@@ -36,16 +36,17 @@ const figuresSchema = z.object({
 export type Figures = z.infer<typeof figuresSchema>;
 
 export const timeZoneSchema = z.string().max(100).refine(isTimeZone, "is not a time zone like Europe/Paris");
-export const dateSchema = z.iso.date("is not a date like 2027-01-31");
+const date = z.iso.date("is not a date like 2027-01-31").optional();
+
+/** The fields of a query for some days of a zone, both ends included. */
+export const dayRange = { from: date, to: date, tz: timeZoneSchema.default("UTC") };
 
 const key = z.string().max(300).optional().describe("The `key` of a row of that grouping");
 const format = z.enum(["csv", "json"]).default("csv");
 
 const usageFilterSchema = z
   .object({
-    from: dateSchema.optional(),
-    to: dateSchema.optional(),
-    tz: timeZoneSchema.default("UTC"),
+    ...dayRange,
     model: key,
     provider: key,
     project: key,
@@ -57,22 +58,34 @@ const usageFilterSchema = z
   .refine(({ from, to }) => !from || !to || from <= to, { path: ["from"], message: "is later than to" });
 export type UsageFilter = z.output<typeof usageFilterSchema>;
 
-export const statsQuerySchema = usageFilterSchema.safeExtend({
+const groupedSchema = usageFilterSchema.safeExtend({
   by: z.enum(groupings).default("day"),
   split: z.enum(facets).optional().describe("Divides each row further"),
   sessions: z.stringbool().optional().describe("Adds the figures per session, which take longer"),
 });
+
+export const statsQuerySchema = groupedSchema.safeExtend({
+  also: z
+    .string()
+    .transform((names) => [...new Set(names.split(","))])
+    .pipe(z.array(z.enum(groupings)))
+    .optional()
+    .describe("More groupings of the same usage, set apart by commas"),
+});
 export type StatsQuery = z.output<typeof statsQuerySchema>;
 
-export const statsExportSchema = statsQuerySchema.safeExtend({ format });
+export const statsExportSchema = groupedSchema.safeExtend({ format });
 export type StatsExport = z.output<typeof statsExportSchema>;
 
 const groupSchema = z.object({ key: z.string(), label: z.string() });
 export type Group = z.infer<typeof groupSchema>;
 
+const rowsSchema = z.array(figuresSchema.extend({ ...groupSchema.shape, split: groupSchema.optional() }));
+
 export const statsSchema = z.object({
   totals: figuresSchema,
-  rows: z.array(figuresSchema.extend({ ...groupSchema.shape, split: groupSchema.optional() })),
+  rows: rowsSchema,
+  also: z.partialRecord(z.enum(groupings), rowsSchema).optional(),
   incomplete: z.array(z.string()).describe("Why the totals may be too low; empty when they are complete"),
 });
 export type Stats = z.infer<typeof statsSchema>;

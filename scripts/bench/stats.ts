@@ -45,8 +45,8 @@ export async function benchStats(wheelhouse: Wheelhouse, sandbox: Sandbox): Prom
   const { api, send } = wheelhouse;
   const alternatives = await timeAlternatives(sandbox);
   const fastest = Math.min(...Object.values(alternatives));
-  const four = (query: string) => () =>
-    Promise.all(["day", "tool", "model", "project"].map((by) => api(`/stats?by=${by}&${query}`)));
+  const groupings = ["day", "tool", "model", "project"];
+  const four = (query: string) => () => api(`/stats?by=day&also=${groupings.slice(1)}&${query}`);
   const largest = async (by: string) =>
     `${by}=${encodeURIComponent((await api(`/stats?by=${by}`)).rows[0].key)}`;
   const ours = {
@@ -56,6 +56,8 @@ export async function benchStats(wheelhouse: Wheelhouse, sandbox: Sandbox): Prom
       `tz=Asia/Kathmandu&${await largest("project")}&${await largest("model")}`,
     ),
     "The same, of one tool": four(`tz=Asia/Kathmandu&${await largest("tool")}`),
+    "The four groupings, in four calls": () =>
+      Promise.all(groupings.map((by) => api(`/stats?by=${by}&tz=Asia/Kathmandu`))),
     "API: costliest sessions, mean and median": () => api("/stats/sessions"),
     "Export by day and model, with sessions": async () =>
       (await send("/stats/export?by=day&split=model&sessions=true")).text(),

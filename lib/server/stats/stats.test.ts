@@ -81,6 +81,15 @@ onEachEngine("stats", (engine) => {
       expect(await text(await exported)).not.toMatch(new RegExp(`job-hunt|${personal}`));
   });
 
+  test("one call gives several groupings", async () => {
+    await archive(app, server, remoteSession("a"), [call("m", noon, 1, { tools: ["read"] })]);
+    const rowsBy = async (by) => (await app.stats({ by })).rows;
+    expect((await app.stats({ also: "tool,week" })).also).toEqual({
+      tool: await rowsBy("tool"),
+      week: await rowsBy("week"),
+    });
+  });
+
   test("names stay text in an export and in a filter", async () => {
     const [tool, model] = ["=cmd|' /C calc'!A0", "o'm%1"];
     await archive(app, server, remoteSession("a", { title: "@SUM(1,2)" }), [
