@@ -2,7 +2,7 @@ import Link from "next/link";
 import { Card, CardNote, ExportLinks } from "@/components/ui/page";
 import { Pager, usePager } from "@/components/ui/pager";
 import { Loaded } from "@/components/ui/states";
-import { formatCompact, formatCost } from "@/lib/contracts/format";
+import { costLabel, formatCompact } from "@/lib/contracts/format";
 import type { CostlySession } from "@/lib/contracts/usage";
 import { withQuery } from "@/lib/queries/api";
 import { type StatsView, useCostliest } from "./use-stats";
@@ -15,9 +15,7 @@ function SessionRow({ session, cost, tokens }: CostlySession) {
       <span className="w-12 shrink-0 text-right text-muted text-xs tabular-nums" title="Tokens">
         {formatCompact(tokens)}
       </span>
-      <span className="min-w-14 text-right tabular-nums">
-        {cost === 0 && tokens > 0 ? "unpriced" : formatCost(cost)}
-      </span>
+      <span className="min-w-14 text-right tabular-nums">{costLabel({ cost, unpricedTokens: tokens })}</span>
     </>
   );
   if (!session)

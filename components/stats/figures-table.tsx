@@ -3,7 +3,6 @@ import {
   cacheHitRate,
   costLabel,
   formatCompact,
-  formatCost,
   formatCount,
   formatEstimate,
   formatShare,
@@ -27,8 +26,8 @@ const estimate: Column = [
 ];
 const sessionColumns: Column[] = [
   ["Sessions", ({ sessions }) => formatCount(sessions?.count ?? 0)],
-  ["Mean", ({ sessions }) => formatCost(sessions?.cost.mean ?? 0)],
-  ["Median", ({ sessions }) => formatCost(sessions?.cost.median ?? 0)],
+  ["Mean", (figures) => costLabel(figures, figures.sessions?.cost.mean)],
+  ["Median", (figures) => costLabel(figures, figures.sessions?.cost.median)],
 ];
 const toolCalls: Column = ["Tool calls", (figures) => formatCount(figures.toolCalls)];
 const callColumns: Column[] = [

@@ -3,7 +3,7 @@ import { useState } from "react";
 import { addDays, daysOf, intervalOf } from "@/lib/contracts/days";
 import type { Interval } from "@/lib/contracts/groupings";
 import type { Group, StatsRow } from "@/lib/contracts/usage";
-import { formatInterval, type Metric } from "./metrics";
+import { formatInterval, type Metric, metrics } from "./metrics";
 
 const maxColumns = 400;
 const colours = ["bg-series-0", "bg-series-1", "bg-series-2", "bg-series-3", "bg-series-4", "bg-series-5"];
@@ -77,6 +77,14 @@ export function TimeChart({ rows, interval, from, to, metric, onPick, onPickGrou
   const top = roundUp(Math.max(...keys.map(totalOf), 0) || 1);
   const labelEvery = Math.ceil(keys.length / 5);
   const nameOf = (key: string) => `${interval === "week" ? "Week of " : ""}${formatInterval(interval, key)}`;
+
+  const notes = [
+    (rows[0]?.key ?? to) < (keys[0] ?? "") &&
+      `Only the last ${maxColumns} ${interval}s fit; choose a longer interval.`,
+    metric === metrics.cost &&
+      rows.some(({ unpricedTokens }) => unpricedTokens > 0) &&
+      "Unpriced usage has no bar here. It shows when the measure is tokens.",
+  ].filter(Boolean);
 
   const renderTip = (key: string, index: number) => (
     <span
@@ -152,6 +160,7 @@ export function TimeChart({ rows, interval, from, to, metric, onPick, onPickGrou
           </span>
         ))}
       </div>
+      {notes.length > 0 && <p className="col-span-2 text-center">{notes.join(" ")}</p>}
       {stacked && (
         <figcaption className="col-span-2 flex flex-wrap justify-center gap-x-4">
           {series.map((each) => (

@@ -78,11 +78,11 @@ export function Totals({ totals, views: { current, previous } }: { totals: Figur
         },
         {
           label: "Mean per session",
-          value: sessions ? formatCost(sessions.cost.mean) : "–",
+          value: sessions ? costLabel(totals, sessions.cost.mean) : "–",
           change: sessions && (
             <Change now={sessions.cost.mean} before={sessionsBefore?.cost.mean} format={formatCost} />
           ),
-          note: sessions ? `${formatCost(sessions.cost.median)} median` : "",
+          note: sessions ? `${costLabel(totals, sessions.cost.median)} median` : "",
         },
         {
           label: "Tokens",

@@ -1,7 +1,6 @@
 import {
   cacheHitRate,
   costLabel,
-  formatCost,
   formatCount,
   formatEstimate,
   formatShare,
@@ -61,10 +60,10 @@ export function renderStats({
         ]
       : []),
     ["Active days", formatCount(activeDays)],
-    ["Cost per active day", formatCost(totals.cost / (activeDays || 1))],
+    ["Cost per active day", costLabel(totals, totals.cost / (activeDays || 1))],
     ["Sessions", formatCount(count)],
-    ["Mean cost per session", formatCost(cost.mean)],
-    ["Median cost per session", formatCost(cost.median)],
+    ["Mean cost per session", costLabel(totals, cost.mean)],
+    ["Median cost per session", costLabel(totals, cost.median)],
     ["Mean tokens per session", formatCount(Math.round(tokens.mean))],
     ["Median tokens per session", formatCount(Math.round(tokens.median))],
     ["Model calls", formatCount(totals.calls)],

@@ -36,7 +36,8 @@ export const countDays = (from: string, to: string) => (Date.parse(to) - Date.pa
 export function isTimeZone(name: string): boolean {
   try {
     dayFormatter(name);
-    return true;
+    // Newer runtimes also take any offset, such as -16:07, whose days begin on no quarter hour.
+    return /^[a-z]/i.test(name);
   } catch {
     return false;
   }

@@ -37,9 +37,9 @@ export const totalTokens = ({ input, output, reasoning, cacheRead, cacheWrite }:
 /** `anthropic/claude-sonnet-4-5` without its provider. */
 export const shortModel = (model: string) => model.slice(model.indexOf("/") + 1);
 
-/** A subscription or a custom provider records tokens at no cost, which is not the same as free. */
-export const costLabel = ({ cost, unpricedTokens }: Figures) =>
-  cost === 0 && unpricedTokens > 0 ? "unpriced" : formatCost(cost);
+/** A subscription or a custom provider records tokens at no cost, which is not the same as free. `part` is a mean or the like. */
+export const costLabel = ({ cost, unpricedTokens }: Pick<Figures, "cost" | "unpricedTokens">, part = cost) =>
+  cost === 0 && unpricedTokens > 0 ? "unpriced" : formatCost(part);
 
 export const formatEstimate = (cost: number) => `≈ ${formatCost(cost)}`;
 

@@ -61,7 +61,7 @@ export function statsViews(filters: StatsFilters, viewerZone: string, now: numbe
   const { from, to } = periodOf(filters, today);
   const chosen = { ...Object.fromEntries(facets.map((facet) => [facet, filters[facet]])), tz };
   const current: UsageParams = { ...chosen, from, to };
-  const last = isDay(to) ? to : today;
+  const last = isDay(to) && to < today ? to : today;
   // A year that is still being typed, such as 0002, has no period before it.
   const length = isDay(from) && from > "1970" && from <= last ? countDays(from, last) : undefined;
   const interval =

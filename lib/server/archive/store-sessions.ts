@@ -1,9 +1,12 @@
 import { batches, fromInsert, type Store, write } from "../db/helpers";
 import { type Db, flag, type SessionRow } from "../db/schema";
 import { digest, sessionIdOf } from "../ids";
+import { moveUsage } from "../ledger/record-usage";
 import type { Activity, RemoteSession } from "../opencode/adapter";
 import { placeOf } from "./places";
 import { refreshTrees } from "./session-trees";
+
+const witnessedWithinMs = 60_000;
 
 const unsynced = {
   model: null,
@@ -56,6 +59,7 @@ function describe(serverId: string, session: RemoteSession, lineage: Lineage | u
   const listed = {
     parentId: lineage?.parentId ?? null,
     rootId: lineage?.rootId ?? id,
+    forkOf: session.forkOf ?? null,
     projectId: checkout.projectId,
     directory: session.directory,
     title: session.title,
@@ -87,6 +91,7 @@ async function upsert(trx: Db, serverId: string, changed: ReturnType<typeof desc
           id,
           serverId,
           opencodeId: session.id,
+          witnessed: flag(Date.now() - session.createdAt < witnessedWithinMs),
           ...fields,
           ...unsynced,
         })),
@@ -107,7 +112,7 @@ export async function storeSessions(store: Store, serverId: string, sessions: Re
     for (const session of batch) described.push(describe(serverId, session, await lineageOf(session.id)));
     const rows = await store.db
       .selectFrom("sessions")
-      .select(["id", "rootId", "recordHash", "syncedFingerprint", "goneAt"])
+      .select(["id", "projectId", "recordHash", "syncedFingerprint", "goneAt"])
       .where(
         "id",
         "in",
@@ -127,6 +132,10 @@ export async function storeSessions(store: Store, serverId: string, sessions: Re
     changedAny = true;
     await write(store, async (trx) => {
       await upsert(trx, serverId, changed);
+      const moved = changed.filter(
+        ({ id, fields }) => (stored.get(id) ?? fields).projectId !== fields.projectId,
+      );
+      await moveUsage(trx, new Map(moved.map(({ id, fields }) => [id, fields.projectId])));
       await refreshTrees(
         trx,
         changed.filter(({ id }) => stored.has(id)).map(({ fields }) => fields.rootId),

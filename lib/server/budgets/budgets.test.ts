@@ -59,6 +59,20 @@ onEachEngine("budgets", (engine) => {
     ]);
   });
 
+  test("last month's spend that arrives late is told, and a change of zone repeats nothing", async () => {
+    const { id } = await add({ kind: "team", amount: 10 });
+    const at = Date.now();
+    vi.setSystemTime(Date.UTC(2027, 1, 1, 2));
+    await spend(50, { at });
+    await editBudget(app, id, { amount: 10, thresholds: [50, 80, 100], tz: "America/Los_Angeles" });
+    await spend(1);
+    expect(notices.map(({ budget }) => `${budget.month} ${budget.percent}`)).toEqual([
+      "2027-01 50",
+      "2027-01 80",
+      "2027-01 100",
+    ]);
+  });
+
   test("a person's and a project's count only their own, and a private project stays unnamed", async () => {
     const boss = await enrol(app, "admin");
     const { actor } = await enrol(app, "member", "Owner");
@@ -92,7 +106,12 @@ onEachEngine("budgets", (engine) => {
     });
     await expect.poll(() => deliveries).toHaveLength(2);
 
-    const hears = (who) => Promise.all(notices.map((notice) => personWants(app.db, who, notice)));
+    const hears = (who) =>
+      Promise.all(
+        notices
+          .toSorted((a, b) => a.title.localeCompare(b.title))
+          .map((notice) => personWants(app.db, who, notice)),
+      );
     expect([await hears(boss.actor), await hears(actor), await hears(member)]).toEqual([
       [true, true],
       [false, true],

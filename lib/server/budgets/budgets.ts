@@ -51,6 +51,7 @@ const toStored = ({ amount, thresholds, tz }: BudgetTerms) => ({
   amount: toUnits(amount),
   thresholds: JSON.stringify([...new Set(thresholds)].sort((a, b) => a - b)),
   tz,
+  changedAt: Date.now(),
 });
 
 /** `change` returns the row concerned. */
@@ -103,14 +104,13 @@ export async function addBudget(context: Context, budget: NewBudget): Promise<Bu
 
 export async function editBudget(context: Context, id: string, terms: BudgetTerms): Promise<Budget> {
   await changeBudget(context, "budget.set", async (trx) => {
-    const { spent = 0, noticedPercent = 0 } =
-      (await measureBudgets(trx)).find((each) => each.id === id) ?? {};
+    const budget = (await measureBudgets(trx)).find((each) => each.id === id);
+    if (!budget) return undefined;
     const stored = toStored(terms);
     // After a raise, the thresholds that lie ahead again are told again.
-    const change = {
-      ...stored,
-      noticedPercent: Math.min(noticedPercent, Math.floor((100 * spent) / stored.amount)),
-    };
+    const reached =
+      budget.month === budget.noticedMonth ? Math.floor((100 * budget.spent) / stored.amount) : Infinity;
+    const change = { ...stored, noticedPercent: Math.min(budget.noticedPercent, reached) };
     return trx.updateTable("budgets").set(change).where("id", "=", id).returningAll().executeTakeFirst();
   });
   return requireBudget(context, id);

@@ -1,4 +1,4 @@
-import { daysOf, intervalOf, todayIn } from "@/lib/contracts/days";
+import { addDays, daysOf, intervalOf, todayIn } from "@/lib/contracts/days";
 import { sharingOf } from "../access/server-access";
 import { findUser } from "../accounts/users";
 import type { Db } from "../db/schema";
@@ -9,15 +9,19 @@ import { sumUsage } from "../stats/sum-usage";
 
 export type MeasuredBudget = BudgetRow & { month: string; spent: number };
 
-/** Every budget with what was recorded against it in its current month, oldest first. */
-export async function measureBudgets(db: Db): Promise<MeasuredBudget[]> {
+/** Every budget with what was recorded against it in one of its months, oldest first. */
+export async function measureBudgets(
+  db: Db,
+  which: "this month" | "last month" = "this month",
+): Promise<MeasuredBudget[]> {
   const budgets = await db.selectFrom("budgets").selectAll().orderBy("createdAt").orderBy("id").execute();
   const servers = await db.selectFrom("servers").select(["id", "kind", "ownerId"]).execute();
   const people = new Map(servers.map((server) => [server.id, personOf(server)]));
   const measured = new Map<string, MeasuredBudget>();
 
   for (const tz of new Set(budgets.map((budget) => budget.tz))) {
-    const month = intervalOf("month", todayIn(tz));
+    const current = intervalOf("month", todayIn(tz));
+    const month = which === "this month" ? current : intervalOf("month", addDays(`${current}-01`, -1));
     const selection = {
       periods: [quartersOf({ ...daysOf("month", month), tz })],
       byTool: false,

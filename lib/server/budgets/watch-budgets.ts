@@ -1,4 +1,5 @@
 import pLimit from "p-limit";
+import { todayIn } from "@/lib/contracts/days";
 import { formatCost } from "@/lib/contracts/format";
 import type { Notice } from "@/lib/contracts/notices";
 import { throttle } from "@/lib/contracts/throttle";
@@ -17,7 +18,9 @@ async function mark(trx: Db, budget: MeasuredBudget, percent: number): Promise<N
     .updateTable("budgets")
     .set({ noticedMonth: month, noticedPercent: percent })
     .where((eb) => eb.and({ id, amount: budget.amount }))
-    .where((eb) => eb("noticedMonth", "<", month).or("noticedPercent", "<", percent))
+    .where((eb) =>
+      eb("noticedMonth", "<", month).or(eb("noticedMonth", "=", month).and("noticedPercent", "<", percent)),
+    )
     .returning("id")
     .executeTakeFirst();
   if (!marked) return undefined;
@@ -33,7 +36,12 @@ async function mark(trx: Db, budget: MeasuredBudget, percent: number): Promise<N
 }
 
 export async function checkBudgets(runtime: Runtime): Promise<void> {
-  for (const budget of await measureBudgets(runtime.db)) {
+  // Last month's usage can arrive late, as from a laptop that was closed. It counts against terms that held then.
+  const late = (await measureBudgets(runtime.db, "last month")).filter(
+    ({ tz, changedAt, month, noticedMonth }) =>
+      noticedMonth <= month && todayIn(tz, changedAt).slice(0, 7) <= month,
+  );
+  for (const budget of [...late, ...(await measureBudgets(runtime.db))]) {
     const told = budget.noticedMonth < budget.month ? 0 : budget.noticedPercent;
     for (const percent of JSON.parse(budget.thresholds) as number[])
       if (percent > told && 100 * budget.spent >= percent * budget.amount)

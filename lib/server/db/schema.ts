@@ -44,6 +44,10 @@ export interface SessionRow {
   opencodeId: string;
   parentId: string | null;
   rootId: string;
+  /** opencode's id of the session that it was forked from, where the server says. */
+  forkOf: string | null;
+  /** We saw it begin on this server, so it is no import. */
+  witnessed: Flag;
   projectId: string;
   directory: string;
   title: string;

@@ -54,4 +54,5 @@ export interface BudgetRow {
   noticedPercent: number;
   noticedMonth: string;
   createdAt: number;
+  changedAt: number;
 }

@@ -1,5 +1,5 @@
 import fc from "fast-check";
-import { beforeEach, expect, test } from "vitest";
+import { beforeEach, expect, test, vi } from "vitest";
 import { addIdleServer, archive, call, remoteSession } from "@/lib/testing/made-up-sessions";
 import { onEachEngine, openApp, suiteScratch, type TestApp } from "@/lib/testing/runtime";
 import { getSession } from "../sessions/read-sessions";
@@ -109,6 +109,41 @@ onEachEngine("the ledger", (engine) => {
     ]);
   });
 
+  test("counts a turn once that was forked and then reverted, and keeps one twin's overhead when the other goes on", async () => {
+    const tokens = { input: 250, output: 45, reasoning: 60, cacheRead: 10_000, cacheWrite: 100 };
+    const total = { cost: 3.5, tokens, countsCopies: true };
+    await archive(app, server, remoteSession("a", { total, updatedAt: noon + 9 }), [call("m", noon, 1)]);
+    await archive(app, server, remoteSession("fork", { forkOf: "a", createdAt: noon + 5 }), [
+      call("x", noon, 1),
+      call("y", noon + 1, 2),
+    ]);
+    expect(await totals()).toMatchObject({ cost: 3.5, calls: 2 });
+    await archive(app, otherServer, remoteSession("a"), [
+      call("m", noon, 1),
+      call("n", noon + 1, 2),
+      call("later", noon + 7, 4),
+    ]);
+    expect(await totals()).toMatchObject({ cost: 7.5, calls: 3 });
+  });
+
+  test("leaves spend with the session that it saw begin, when that is imported to an older server", async () => {
+    const createdAt = Date.now();
+    await archive(app, otherServer, remoteSession("a", { createdAt }), [call("m", createdAt, 9)]);
+    vi.setSystemTime(createdAt + 120_000);
+    await archive(app, server, remoteSession("a", { createdAt, directory: "/tmp/scratch" }), [
+      call("m", createdAt, 9),
+    ]).finally(vi.useRealTimers);
+    expect((await app.stats({ by: "project" })).rows).toMatchObject([{ label: "shop", cost: 9 }]);
+  });
+
+  test("takes all of a session's past along to another project", async () => {
+    await archive(app, server, remoteSession("a"), [call("m", noon, 1, { tools: ["read"] })]);
+    await archive(app, server, remoteSession("a", { directory: "/code/new" }), [call("n", noon + 1, 2)]);
+    expect((await app.stats({ by: "project" })).rows).toMatchObject([
+      { label: "new", cost: 3, toolCalls: 1 },
+    ]);
+  });
+
   test("ends up the same in any order and with any repetition", async () => {
     const calls = [0, 1, 2].map((index) =>
       call(`m${index}`, noon + index * day, 1 + index, { tools: ["shell", "edit", "read"].slice(index) }),
@@ -118,6 +153,24 @@ onEachEngine("the ledger", (engine) => {
     const tokens = { input: 400, output: 80, reasoning: 90, cacheRead: 15_000, cacheWrite: 150 };
     const fork = { createdAt: noon + 9 * day };
     const sightings = [
+      () =>
+        archive(app, server, remoteSession("b"), [
+          { ...call("t", noon + 3, 1, { tools: ["read"] }), time: { created: noon + 3 } },
+        ]),
+      () => archive(app, otherServer, remoteSession("b"), [call("t", noon + 3, 1, { tools: ["read"] })]),
+      () =>
+        archive(
+          app,
+          server,
+          remoteSession("reverted", {
+            updatedAt: noon + 99,
+            total: { cost: 2.25, tokens, countsCopies: true },
+          }),
+        ),
+      () =>
+        archive(app, otherServer, remoteSession("its fork", { ...fork, forkOf: "reverted" }), [
+          call("r", noon + 4, 2),
+        ]),
       () => archive(app, server, remoteSession("free"), [call("u", noon + 7, 0, { tools: ["read"] })]),
       () => archive(app, server, remoteSession("a"), calls.slice(0, 2)),
       () => archive(app, server, remoteSession("a"), calls),
@@ -143,7 +196,7 @@ onEachEngine("the ledger", (engine) => {
 
     const all = [...sightings.keys()];
     const expected = await outcomeOf(all);
-    expect(await totals()).toMatchObject({ cost: 7.5, calls: 5, toolCalls: 10 });
+    expect(await totals()).toMatchObject({ cost: 10.75, calls: 7, toolCalls: 11 });
     const order = fc
       .array(fc.constantFrom(...all), { maxLength: 4 })
       .chain((extra) => fc.shuffledSubarray([...all, ...extra], { minLength: all.length + extra.length }));

@@ -1,15 +1,14 @@
 import { isDeepStrictEqual } from "node:util";
-import { sql } from "kysely";
 import { bulkInsert } from "../db/bulk-insert";
 import { batches } from "../db/helpers";
 import { type Db, flag } from "../db/schema";
-import { type LedgerRow, spendMeasures } from "../db/usage-schema";
-import { hasTokens, mapSpend, type StoredSpend } from "./entries";
-import { noMeasures, updateRollups } from "./rollups";
+import type { LedgerRow } from "../db/usage-schema";
+import { hasTokens } from "./entries";
+import { updateRollups } from "./rollups";
 
 const insertRows = bulkInsert<LedgerRow>((db, rows) => db.insertInto("ledger").values(rows));
 
-async function replaceRows(trx: Db, added: LedgerRow[], dropped: LedgerRow[]): Promise<void> {
+export async function replaceRows(trx: Db, added: LedgerRow[], dropped: LedgerRow[]): Promise<void> {
   for (const { signature, source } of dropped) {
     await trx.deleteFrom("ledger").where("signature", "=", signature).where("source", "=", source).execute();
   }
@@ -17,13 +16,26 @@ async function replaceRows(trx: Db, added: LedgerRow[], dropped: LedgerRow[]): P
   await updateRollups(trx, added, dropped);
 }
 
-type Rank = (holder: Pick<LedgerRow, "serverId" | "sessionId">) => string;
+type Rank = (row: LedgerRow) => string;
 
-/** Of several sessions that hold a call, the lowest has it: one on the server that was added first. */
-async function createRank(trx: Db): Promise<Rank> {
-  const servers = await trx.selectFrom("servers").select(["id", "createdAt"]).execute();
-  const addedAt = new Map(servers.map(({ id, createdAt }) => [id, createdAt]));
-  return ({ serverId, sessionId }) => `${addedAt.get(serverId)} ${serverId} ${sessionId}`;
+/**
+ * Of several sessions that hold a call, the lowest has it: one that holds it finished, then one that we saw begin, then one
+ * on the server that was added first. None of that depends on the order of syncing.
+ */
+async function createRank(trx: Db, rows: LedgerRow[]): Promise<Rank> {
+  const ids = new Set(rows.map(({ sessionId }) => sessionId));
+  const holders = trx
+    .selectFrom("sessions")
+    .innerJoin("servers", "servers.id", "sessions.serverId")
+    .select(["sessions.id", "witnessed", "servers.createdAt", "serverId"]);
+  const rivals = ids.size > 1 ? await holders.where("sessions.id", "in", [...ids]).execute() : [];
+  const ranks = new Map(
+    rivals.map(({ id, witnessed, createdAt, serverId }) => [
+      id,
+      `${1 - witnessed} ${createdAt} ${serverId} ${id}`,
+    ]),
+  );
+  return (row) => `${flag(!hasTokens(row))} ${ranks.get(row.sessionId)}`;
 }
 
 /** The rows that one signature should have once `entry` is taken into account, whatever came first. */
@@ -48,7 +60,7 @@ export async function recordUsage(trx: Db, entries: LedgerRow[]): Promise<void> 
   const bySignature = new Map<string, LedgerRow[]>();
   const rowsLike = ({ signature }: LedgerRow) => bySignature.get(signature) ?? [];
   for (const row of before) bySignature.set(row.signature, [...rowsLike(row), row]);
-  const rank = await createRank(trx);
+  const rank = await createRank(trx, [...before, ...entries]);
   for (const entry of entries) bySignature.set(entry.signature, merge(rowsLike(entry), entry, rank));
 
   const after = new Set([...bySignature.values()].flat());
@@ -60,57 +72,17 @@ export async function recordUsage(trx: Db, entries: LedgerRow[]): Promise<void> 
   );
 }
 
-/**
- * 2.x adds some spend to a session's total only: its title, and turns reverted before we saw them.
- * One row per opencode session holds what the total has beyond the calls, on whichever server those were seen.
- */
-export async function recordUnitemisedSpend(trx: Db, opencodeId: string): Promise<void> {
-  const twins = await trx
-    .selectFrom("sessions")
-    .select(["id", "serverId", "projectId", "createdAt", "reportedSpend"])
-    .where("opencodeId", "=", opencodeId)
-    .execute();
-  const [highest] = twins
-    .flatMap((twin) =>
-      twin.reportedSpend ? [{ ...twin, total: JSON.parse(twin.reportedSpend) as StoredSpend }] : [],
-    )
-    .sort((a, b) => b.total.cost - a.total.cost || b.total.output - a.total.output || (a.id < b.id ? -1 : 1));
-  if (!highest) return;
-
-  const itemised = (await trx
-    .selectFrom("ledger")
-    .select(spendMeasures.map((measure) => sql<number>`coalesce(sum(${sql.ref(measure)}), 0)`.as(measure)))
-    .where(
-      "sessionId",
-      "in",
-      twins.map((twin) => twin.id),
-    )
-    .where("calls", "=", sql.lit(1))
-    .where("source", "!=", "")
-    .executeTakeFirstOrThrow()) as StoredSpend;
-  const rest = mapSpend((measure) => Math.max(0, highest.total[measure] - itemised[measure]));
-
-  const { id: sessionId, serverId, projectId, createdAt: at } = highest;
-  const key = { signature: opencodeId, source: "total" };
-  const row = {
-    ...key,
-    sessionId,
-    serverId,
-    projectId,
-    at,
-    model: "",
-    agent: "",
-    tool: "",
-    unpriced: flag(rest.cost === 0),
-    ...noMeasures(),
-    ...rest,
-  };
-  const before = await trx
+/** A session's past goes with it to another project, as it would if it were first synced now. */
+export async function moveUsage(trx: Db, projectBySession: Map<string, string>): Promise<void> {
+  if (projectBySession.size === 0) return;
+  const rows = await trx
     .selectFrom("ledger")
     .selectAll()
-    .where((eb) => eb.and(key))
+    .where("sessionId", "in", [...projectBySession.keys()])
     .execute();
-  // Without tokens, what is left is only the rounding of the server's floating-point sum.
-  const after = hasTokens(rest) ? [row] : [];
-  if (!isDeepStrictEqual(before, after)) await replaceRows(trx, after, before);
+  await replaceRows(
+    trx,
+    rows.map((row) => ({ ...row, projectId: projectBySession.get(row.sessionId) ?? row.projectId })),
+    rows,
+  );
 }

@@ -19,6 +19,8 @@ export interface Spend {
 export interface RemoteSession {
   id: string;
   parentId: string | null;
+  /** 1.x does not say. */
+  forkOf?: string;
   title: string;
   directory: string;
   /** The top of the clone or worktree; outside git, the directory itself. */

@@ -75,6 +75,30 @@ onEachEngine("syncing transcripts", (engine) => {
       expect(await callsPaidFor()).toBeCloseTo(before + 3);
     });
 
+    test("a turn that was forked and then reverted while we were away counts once", async () => {
+      const { agents } = world;
+      const before = await callsPaidFor();
+      const id = await finish([{ text: "Kept." }]);
+      async function say(text) {
+        const prompt = agents.promptFor([{ text }]);
+        await agents.driver.prompt(id, prompt);
+        await expect.poll(async () => agents.model.heard(prompt) && !(await agents.isAtWork(id))).toBe(true);
+      }
+      const fork = await world.whileCutOff(async () => {
+        await say("Undone.");
+        const forked = await agents.fork(id);
+        const listed = (await agents.driver.session("GET", id, "/message")).map((each) => each.info ?? each);
+        const prompts = listed
+          .filter(({ role, type }) => (role ?? type) === "user")
+          .sort((a, b) => a.time.created - b.time.created);
+        await agents.revert(id, prompts.at(-1).id);
+        await say("Instead.");
+        return forked;
+      });
+      await Promise.all([world.settled(id, 2), world.settled(fork, 2)]);
+      expect(await callsPaidFor()).toBeCloseTo(before + 3);
+    });
+
     test("a session's cost is what its server records, a title's included", async () => {
       const before = await callsPaidFor();
       const id = await finish([{ text: "Hello." }], { title: null });

@@ -31,7 +31,7 @@ export function createArchive(db: Db, engine: Engine): Promise<void> {
 
     create table sessions (
       id text primary key, "serverId" text not null references servers (id), "opencodeId" text not null,
-      "parentId" text, "rootId" text not null, "projectId" text not null,
+      "parentId" text, "rootId" text not null, "projectId" text not null, "forkOf" text, witnessed integer not null,
       directory text not null, title text not null, agent text, model text,
       "createdAt" bigint not null, "updatedAt" bigint not null, archived integer not null, "revertedFrom" text,
       "recordHash" text not null, "syncedFingerprint" text, problem text, revision integer not null,
@@ -45,6 +45,7 @@ export function createArchive(db: Db, engine: Engine): Promise<void> {
     create index sessions_by_state on sessions (state, "updatedAt", id) where "parentId" is null;
     create index sessions_by_root on sessions ("rootId");
     create index sessions_by_opencode_id on sessions ("opencodeId");
+    create index sessions_by_origin on sessions ("forkOf") where "forkOf" is not null;
     create index sessions_unfinished on sessions (unfinished, "serverId");
     create index sessions_at_work on sessions (active, "serverId");
 

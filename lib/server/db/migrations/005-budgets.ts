@@ -12,8 +12,8 @@ export function createBudgets(db: Db): Promise<void> {
 
     create table budgets (
       id text primary key, kind text not null, target text not null, amount bigint not null, thresholds text not null,
-      tz text not null, "noticedMonth" text not null, "noticedPercent" integer not null, "createdAt" bigint not null,
-      unique (kind, target)
+      tz text not null, "noticedMonth" text not null, "noticedPercent" integer not null,
+      "createdAt" bigint not null, "changedAt" bigint not null, unique (kind, target)
     );
     `,
   );

@@ -12,7 +12,7 @@ export const sessionSchema = z.object({
   subpath: z.string().optional(),
   title: z.string().optional(),
   agent: z.string().optional(),
-  fork: z.object({}).optional(),
+  fork: z.object({ sessionID: z.string() }).optional(),
   cost: z.number(),
   tokens: wireTokensSchema,
   time: z.object({
@@ -35,6 +35,7 @@ export function convertSession(session: V2Session, project: V2Project | undefine
   return {
     id: session.id,
     parentId: session.parentID ?? null,
+    forkOf: session.fork?.sessionID,
     title: session.title ?? "New session",
     directory: location.directory,
     checkout: repository ? checkoutOf(location.directory, session.subpath) : location.directory,
