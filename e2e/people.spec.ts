@@ -65,7 +65,7 @@ test("an admin invites a member and a viewer, who each get exactly their rights"
   await test.step("neither manages anything", async () => {
     for (const person of [member, viewer]) {
       await navigate(person, "Settings");
-      await expect(tab(person, "")).toHaveText(["Servers", "Account"]);
+      await expect(tab(person, "")).toHaveText(["Servers", "Notifications", "Account"]);
       await expect(person.getByRole("region", { name: "Servers" }).getByRole("button")).toHaveCount(0);
       for (const path of ["people", "audit"])
         expect((await person.request.get(`${wheelhouse.url}/settings/${path}`)).status()).toBe(404);

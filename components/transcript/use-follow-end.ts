@@ -7,6 +7,8 @@ export function useFollowEnd() {
   const scroller = useRef<HTMLDivElement>(null);
   const content = useRef<HTMLDivElement>(null);
   const following = useRef(true);
+  // After a jump the virtualiser measures new rows and scrolls to make up for them, which is not the reader.
+  const jumped = useRef(false);
   const [awayFromEnd, setAwayFromEnd] = useState(false);
 
   useEffect(() => {
@@ -17,6 +19,7 @@ export function useFollowEnd() {
 
     const onScroll = () => {
       if (distance() < nearEndPx) following.current = true;
+      else if (jumped.current) element.scrollTop = element.scrollHeight;
       else if (element.scrollTop < lastTop) following.current = false;
       lastTop = element.scrollTop;
       setAwayFromEnd(!following.current && distance() >= nearEndPx);
@@ -39,6 +42,11 @@ export function useFollowEnd() {
     const listening = new AbortController();
     element.addEventListener("scroll", onScroll, listening);
     element.addEventListener("click", onClick, listening);
+    for (const input of ["wheel", "pointerdown", "keydown"])
+      document.addEventListener(input, () => (jumped.current = false), {
+        signal: listening.signal,
+        passive: true,
+      });
     return () => {
       observer.disconnect();
       listening.abort();
@@ -47,6 +55,7 @@ export function useFollowEnd() {
 
   function jumpToEnd(): void {
     following.current = true;
+    jumped.current = true;
     scroller.current?.scrollTo({ top: scroller.current.scrollHeight });
   }
 

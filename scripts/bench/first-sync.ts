@@ -32,13 +32,21 @@ async function timeReads({ api }: Wheelhouse): Promise<Record<string, string>> {
   };
 }
 
-export async function benchFirstSync(scratch: Scratch, sandbox: Sandbox, databaseUrl: string | undefined) {
+async function timeFloor(sandbox: Sandbox) {
   // Once untimed, so that both sides meet a warm server.
   const messages = await bareDownload(sandbox);
   const bare = await seconds(() => bareDownload(sandbox));
-
   const uncompressed = await seconds(() => bareDownload(sandbox, { "accept-encoding": "identity" }));
+  return { messages, bare, uncompressed };
+}
 
+export async function benchFirstSync(
+  scratch: Scratch,
+  sandbox: Sandbox,
+  databaseUrl: string | undefined,
+  withFloor: boolean,
+) {
+  const floor = withFloor ? await timeFloor(sandbox) : undefined;
   const env = { DATABASE_URL: databaseUrl };
   const wheelhouse = await startWheelhouse(scratch, { env });
   const browsable = await seconds(async () => {
@@ -59,13 +67,13 @@ export async function benchFirstSync(scratch: Scratch, sandbox: Sandbox, databas
   const disk = databaseMb(join(dataDir, "wheelhouse.db"));
 
   return {
-    Messages: `${messages}`,
-    "Bare download": `${bare.toFixed(1)} s`,
-    "The same, with compression off": `${uncompressed.toFixed(1)} s`,
     "Browsable after": `${browsable.toFixed(1)} s`,
     "Fully synced after": `${synced.toFixed(1)} s`,
-    "Sync / bare download": `${(synced / bare).toFixed(2)}x`,
-    "Sync / the same with compression off": `${(synced / uncompressed).toFixed(2)}x`,
+    ...(floor && {
+      Messages: `${floor.messages}`,
+      "Bare download, and the sync over it": `${floor.bare.toFixed(1)} s, ${(synced / floor.bare).toFixed(2)}x`,
+      "The same, with compression off": `${floor.uncompressed.toFixed(1)} s, ${(synced / floor.uncompressed).toFixed(2)}x`,
+    }),
     "Peak memory": `${memory.toFixed(0)} MB`,
     "Archive / opencode's database": databaseUrl
       ? "–"

@@ -9,8 +9,6 @@ import { createScratch } from "@/lib/testing/scratch";
 import { benchCardDelay } from "./card-delay";
 import { benchFirstSync } from "./first-sync";
 
-const parts = { sync: benchFirstSync, cards: benchCardDelay };
-
 const { values } = parseArgs({
   options: {
     sessions: { type: "string", default: "2000" },
@@ -18,6 +16,7 @@ const { values } = parseArgs({
     seed: { type: "string", default: `${randomInt(2 ** 31)}` },
     postgres: { type: "boolean", default: false },
     only: { type: "string" },
+    "skip-download": { type: "boolean", default: false },
   },
 });
 const [sessions, seed] = [Number(values.sessions), Number(values.seed)];
@@ -39,11 +38,12 @@ try {
   for (const dialect of [1, 2] as const) {
     const sandbox = await startOnHistory(dialect, home, model.baseUrl);
     const agents = await withAgents(scratch, model, sandbox);
-    const column = {};
-    for (const [name, part] of Object.entries(parts))
-      if (name === (values.only ?? name))
-        Object.assign(column, await part(scratch, agents, await newDatabase()));
-    columns.push(column);
+    const wanted = (part: string) => part === (values.only ?? part);
+    columns.push({
+      ...(wanted("sync") &&
+        (await benchFirstSync(scratch, sandbox, await newDatabase(), !values["skip-download"]))),
+      ...(wanted("cards") && (await benchCardDelay(scratch, agents, await newDatabase()))),
+    });
     await sandbox.stop();
   }
 
