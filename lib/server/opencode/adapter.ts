@@ -143,7 +143,7 @@ interface Routes<Event> {
   listActivity(directories: string[]): Promise<Record<string, Activity>>;
   reply(request: RequestAddress & { content: RequestContent }, reply: Reply): Promise<void>;
   /** Clears away a dead request. On 1.x that rejects the session's other requests too, so it must be idle. */
-  discard(request: RemoteRequest): Promise<void>;
+  discard(request: RemoteRequest, cause: "aborted" | "deleted"): Promise<void>;
   stop(sessionId: string): Promise<void>;
   /** Those that the server itself keeps. 1.x has no way to list them. */
   listSavedApprovals(): Promise<SavedApproval[]>;

@@ -242,6 +242,14 @@ onEachEngine("requests", (engine) => {
         .toMatchObject({ final: true, status: "rejected-with-another" });
     });
 
+    test("the turn of a deleted session is stopped, or it would go on calling the model", async () => {
+      const { id } = await ask();
+      await world.agents.remove(id);
+      await expect
+        .poll(async () => [await world.agents.isAtWork(id), await world.agents.listPending(id)])
+        .toEqual([false, []]);
+    });
+
     test("one left behind in a session that is at work again is cleared away once that is idle", async () => {
       const { id } = await world.agents.run(fetchPage);
       await world.requestOf(id);

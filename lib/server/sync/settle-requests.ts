@@ -99,7 +99,7 @@ async function mayDiscard({ adapter }: Link, request: RequestRow, fate: Fate): P
 
 /** Requests end without an event after an abort, a delete or a restart, so each of a session's is checked. */
 export async function settleRequests(link: Link, sessionId: string): Promise<void> {
-  const dead: RequestRow[] = [];
+  const dead: [RequestRow, "aborted" | "deleted"][] = [];
   const unsettled = selectUnsettledRequests(link.db, link.serverId).where("sessionId", "=", sessionId);
   for (const request of await unsettled.selectAll().execute()) {
     const fate = await readFate(link.adapter, remoteOf(request));
@@ -108,7 +108,7 @@ export async function settleRequests(link: Link, sessionId: string): Promise<voi
       const lingers = fate === "aborted" || fate === "deleted";
       const ending = await endingAfterFate(link.db, request, fate);
       await end(link, request, lingers ? { ...ending, final: 0 } : ending);
-      if (lingers && (await mayDiscard(link, request, fate))) dead.push(request);
+      if (lingers && (await mayDiscard(link, request, fate))) dead.push([request, fate]);
     } else if (request.status === "sending") {
       // The answer never arrived.
       await write(link, (trx) => updateRequest(trx, request, { status: "pending", ...undecided }));
@@ -116,8 +116,8 @@ export async function settleRequests(link: Link, sessionId: string): Promise<voi
     }
   }
   // Only now, since discarding one takes the others off the list that shows their fate.
-  for (const request of dead) {
-    await link.adapter.discard(remoteOf(request));
+  for (const [request, cause] of dead) {
+    await link.adapter.discard(remoteOf(request), cause);
     await write(link, (trx) => updateRequest(trx, request, { final: 1 }));
   }
 }

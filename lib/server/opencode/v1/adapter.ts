@@ -185,7 +185,10 @@ export function createV1Adapter(transport: Transport, version: string): RawAdapt
       }
     },
 
-    async discard(request) {
+    async discard(request, cause) {
+      // A deleted session's turn lives on, and would answer a rejection by calling the model again and again.
+      const { id: sessionID, directory } = request.session;
+      if (cause === "deleted") await client.session.abort({ sessionID, ...inDirectory(directory) }, strict);
       if (request.content.kind === "unreadable") return;
       await adapter.reply(request, { decision: "reject" }).catch((error) => {
         if (!isAppError(error, "not_found")) throw error;
