@@ -29,7 +29,7 @@ export function useWatchSession(rootId: string): void {
 }
 
 /** Refetches without cancelling: under a steady flow of events, a slow fetch would otherwise never land. */
-function createRefresher(client: QueryClient) {
+export function createRefresher(client: QueryClient) {
   const outdatedAgain = new Map<string, boolean>();
   return async function refresh(...queryKey: string[]): Promise<void> {
     const key = queryKey.join();
@@ -37,8 +37,9 @@ function createRefresher(client: QueryClient) {
     outdatedAgain.set(key, true);
     if (underWay) return;
     while (outdatedAgain.get(key)) {
-      // A fetch that began before the event may have missed the change.
-      outdatedAgain.set(key, client.isFetching({ queryKey }) > 0);
+      // A fetch that began before the event may have missed the change. Only active ones are waited for, so
+      // counting any other would spin here and freeze the tab.
+      outdatedAgain.set(key, client.isFetching({ queryKey, type: "active" }) > 0);
       await client.invalidateQueries({ queryKey }, { cancelRefetch: false });
     }
     outdatedAgain.delete(key);
