@@ -14,7 +14,7 @@ import { Pager, usePager } from "@/components/ui/pager";
 import { Loaded } from "@/components/ui/states";
 import { headlineOf, wishes } from "@/lib/contracts/describe-request";
 import { historyFilters } from "@/lib/contracts/filters";
-import { formatDuration } from "@/lib/contracts/format";
+import { capitalised, formatDuration } from "@/lib/contracts/format";
 import type { HistoryEntry } from "@/lib/contracts/history";
 import { endedStatuses } from "@/lib/contracts/request-endings";
 import { riskLabels } from "@/lib/contracts/risks";
@@ -22,9 +22,7 @@ import { withQuery } from "@/lib/queries/api";
 import { historyQuery, historySummaryQuery } from "@/lib/queries/options";
 import { RepeatedCard, WaitingFigures } from "./history-summary";
 
-const outcomes = endedStatuses.map(
-  (status) => [status, status.replaceAll("-", " ").replace(/^./, (first) => first.toUpperCase())] as const,
-);
+const outcomes = endedStatuses.map((status) => [status, capitalised(status.replaceAll("-", " "))] as const);
 
 function EntryRow({ entry }: { entry: HistoryEntry }) {
   const { id, summary, reason, risks = [], sessionPath, serverName, endedAt, waitedMs } = entry;

@@ -1,6 +1,7 @@
 import { CardNote } from "@/components/ui/page";
 import {
   cacheHitRate,
+  capitalised,
   costLabel,
   formatCompact,
   formatCount,
@@ -11,7 +12,6 @@ import {
 import { type Grouping, isInterval } from "@/lib/contracts/groupings";
 import type { StatsParams } from "@/lib/contracts/stats-views";
 import type { Figures, Group, Stats } from "@/lib/contracts/usage";
-import { capitalised } from "./metrics";
 
 type Column = [heading: string, cell: (figures: Figures) => string];
 

@@ -26,7 +26,5 @@ export const metrics: Record<StatsFilters["metric"], Metric> = {
 export const describe = (metric: Metric, figures: Figures) =>
   metric === metrics.cost ? costLabel(figures) : metric.format(metric.of(figures));
 
-export const capitalised = (word: string) => word.replace(/^./, (first) => first.toUpperCase());
-
 export const formatInterval = (interval: Interval, key: string) =>
   interval === "month" ? formatMonth(key) : formatDay(key);

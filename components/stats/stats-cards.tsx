@@ -1,14 +1,21 @@
 import { Segmented, Select } from "@/components/ui/form";
 import { Card, ExportLinks } from "@/components/ui/page";
 import { Loaded } from "@/components/ui/states";
-import { formatCompact, formatEstimate, formatShare, meanToolTime, plural } from "@/lib/contracts/format";
+import {
+  capitalised,
+  formatCompact,
+  formatEstimate,
+  formatShare,
+  meanToolTime,
+  plural,
+} from "@/lib/contracts/format";
 import { facets, groupings, intervals } from "@/lib/contracts/groupings";
 import { rankings, type StatsFilters } from "@/lib/contracts/stats-views";
 import type { StatsRow } from "@/lib/contracts/usage";
 import { withQuery } from "@/lib/queries/api";
 import { ActivityCalendar } from "./activity-calendar";
 import { FiguresTable } from "./figures-table";
-import { capitalised, describe, metrics } from "./metrics";
+import { describe, metrics } from "./metrics";
 import { RankedBars } from "./ranked-bars";
 import { TimeChart } from "./time-chart";
 import { type StatsView, useStats } from "./use-stats";

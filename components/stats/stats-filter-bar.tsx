@@ -3,9 +3,10 @@ import { Button } from "@/components/ui/button";
 import { DayRange, Segmented, Select } from "@/components/ui/form";
 import { FilterBar } from "@/components/ui/page";
 import { TimeZoneSelect } from "@/components/ui/time-zone-select";
+import { capitalised } from "@/lib/contracts/format";
 import { type Facet, facets } from "@/lib/contracts/groupings";
 import type { StatsFilters } from "@/lib/contracts/stats-views";
-import { capitalised, metrics } from "./metrics";
+import { metrics } from "./metrics";
 import { type StatsView, useStats } from "./use-stats";
 
 const ranges = [

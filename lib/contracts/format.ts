@@ -19,6 +19,8 @@ export const formatDay = (day: string) => shortDay.format(new Date(day));
 
 export const formatMonth = (month: string) => longMonth.format(new Date(month));
 
+export const capitalised = (text: string) => text.replace(/^./, (first) => first.toUpperCase());
+
 export const plural = (count: number, noun: string) =>
   `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
 

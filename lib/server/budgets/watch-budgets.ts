@@ -1,5 +1,5 @@
 import pLimit from "p-limit";
-import { todayIn } from "@/lib/contracts/days";
+import { intervalOf, todayIn } from "@/lib/contracts/days";
 import { formatCost } from "@/lib/contracts/format";
 import type { Notice } from "@/lib/contracts/notices";
 import { throttle } from "@/lib/contracts/throttle";
@@ -39,7 +39,7 @@ export async function checkBudgets(runtime: Runtime): Promise<void> {
   // Last month's usage can arrive late, as from a laptop that was closed. It counts against terms that held then.
   const late = (await measureBudgets(runtime.db, "last month")).filter(
     ({ tz, changedAt, month, noticedMonth }) =>
-      noticedMonth <= month && todayIn(tz, changedAt).slice(0, 7) <= month,
+      noticedMonth <= month && intervalOf("month", todayIn(tz, changedAt)) <= month,
   );
   for (const budget of [...late, ...(await measureBudgets(runtime.db))]) {
     const told = budget.noticedMonth < budget.month ? 0 : budget.noticedPercent;
