@@ -1,7 +1,7 @@
-import { ChevronRight } from "lucide-react";
 import { Pattern } from "@/components/grants/reach";
+import { RuleLink } from "@/components/inbox/request-origin";
 import { Facts } from "@/components/ui/badge";
-import { Card, CardNote, Figures, Snippet } from "@/components/ui/page";
+import { Card, CardNote, Figures } from "@/components/ui/page";
 import { wishOf } from "@/lib/contracts/describe-request";
 import { formatCount, formatDuration } from "@/lib/contracts/format";
 import type { HistorySummary } from "@/lib/contracts/history";
@@ -42,47 +42,26 @@ export function WaitingFigures({
 
 type Repeat = HistorySummary["repeated"][number];
 
-function RepeatRow({ action, patterns, requests, allowed, rejected, flagged, rule }: Repeat) {
+function RepeatRow({ action, patterns, requests, allowed, rejected, flagged, rule, requestId }: Repeat) {
   const facts = [
+    flagged && (
+      <span key="flag" className="text-bad">
+        Flagged
+      </span>
+    ),
     wishOf(action),
     `${formatCount(allowed)} allowed`,
     rejected > 0 && `${formatCount(rejected)} rejected`,
+    rule && <RuleLink key="rule" requestId={requestId} />,
   ];
-  const rules = { "*": "ask", ...Object.fromEntries(patterns.map((pattern) => [pattern, "allow"])) };
   return (
-    <details className="group px-4 py-2.5">
-      <summary className="flex items-start gap-2">
-        <ChevronRight className="mt-[3px] size-3.5 shrink-0 text-muted transition-transform group-open:rotate-90" />
-        <span className="min-w-0 flex-1">
-          <Pattern text={patterns.join("\n")} />
-          <Facts
-            items={[
-              flagged && (
-                <span key="flag" className="text-bad">
-                  Flagged
-                </span>
-              ),
-              ...facts,
-            ]}
-          />
-        </span>
-        <span className="font-medium tabular-nums">{formatCount(requests)}×</span>
-      </summary>
-      <div className="mt-2 space-y-2 text-muted text-xs">
-        {rule ? (
-          <>
-            <p>
-              To stop being asked, add the allow rule under <code>permission</code> in{" "}
-              <code>opencode.json</code>, after any that asks. Unlike a grant, a rule lets flagged requests
-              and redirects through.
-            </p>
-            <Snippet>{`"${action}": ${JSON.stringify(rules, null, 2)}`}</Snippet>
-          </>
-        ) : (
-          <p>No rule is suggested for this one. A grant can cover it instead.</p>
-        )}
-      </div>
-    </details>
+    <div className="flex items-start gap-2 px-4 py-2.5">
+      <span className="min-w-0 flex-1">
+        <Pattern text={patterns.join("\n")} />
+        <Facts items={facts} />
+      </span>
+      <span className="font-medium tabular-nums">{formatCount(requests)}×</span>
+    </div>
   );
 }
 

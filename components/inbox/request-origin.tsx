@@ -2,9 +2,21 @@ import Link from "next/link";
 import { Facts } from "@/components/ui/badge";
 import type { InboxRequest } from "@/lib/contracts/requests";
 
+export function RuleLink({ requestId }: { requestId: string }) {
+  return (
+    <Link
+      href={`/inbox/${requestId}/rule`}
+      prefetch={false}
+      className="text-accent underline-offset-2 hover:underline"
+    >
+      Make this a rule
+    </Link>
+  );
+}
+
 /** Who asks, where, and what they said before. */
 export function RequestOrigin({ request }: { request: InboxRequest }) {
-  const { sessionPath, serverName, owner, agent, directory, said } = request;
+  const { sessionPath, serverName, owner, agent, directory, said, canAct, kind } = request;
   return (
     <>
       <p className="wrap-anywhere line-clamp-2">
@@ -21,7 +33,12 @@ export function RequestOrigin({ request }: { request: InboxRequest }) {
       </p>
       <Facts
         className="wrap-anywhere"
-        items={[owner ? `${owner}'s ${serverName}` : serverName, agent && `${agent} agent`, directory]}
+        items={[
+          owner ? `${owner}'s ${serverName}` : serverName,
+          agent && `${agent} agent`,
+          directory,
+          canAct && agent && kind === "permission" && <RuleLink key="rule" requestId={request.id} />,
+        ]}
       />
       {said && (
         // Its last lines are the ones that lead up to the request.

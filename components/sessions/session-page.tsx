@@ -1,13 +1,13 @@
 "use client";
 
 import { useQuery } from "@tanstack/react-query";
-import { ChevronRight } from "lucide-react";
 import Link from "next/link";
 import { SessionRequests } from "@/components/inbox/kept-cards";
 import { Transcript } from "@/components/transcript/transcript";
 import { Facts, Status, Tag } from "@/components/ui/badge";
 import { Ago } from "@/components/ui/clock";
 import { Loaded, Notice } from "@/components/ui/states";
+import { Trail } from "@/components/ui/trail";
 import { sessionsUrl } from "@/lib/contracts/filters";
 import { formatCost } from "@/lib/contracts/format";
 import type { SessionDetail } from "@/lib/contracts/sessions";
@@ -42,16 +42,7 @@ function SessionHeader({ session }: { session: SessionDetail }) {
   return (
     <header className="shrink-0 border-b px-4 py-2.5 sm:px-6">
       <div className="flex items-center gap-1.5">
-        {trail.map(({ href, title }) => (
-          <Link
-            key={href}
-            href={href}
-            className="flex min-w-0 max-w-48 items-center gap-1.5 text-muted first:shrink-0 hover:text-ink"
-          >
-            <span className="truncate">{title}</span>
-            <ChevronRight className="size-3.5 shrink-0" />
-          </Link>
-        ))}
+        <Trail steps={trail} />
         <h1 className="mr-auto truncate pr-2 font-semibold text-base">{session.title}</h1>
         {session.archived && <Tag>Archived</Tag>}
         <SessionStatus session={session} />

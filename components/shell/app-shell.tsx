@@ -7,7 +7,7 @@ import type { Actor } from "@/lib/contracts/roles";
 import { ActorContext } from "@/lib/queries/actor";
 import { useLiveEvents, useStreamIsDown } from "@/lib/queries/live";
 import { CommandPalette } from "./command-palette";
-import { Navigation } from "./navigation";
+import { MoreDestinations, Navigation } from "./navigation";
 import { type Overlay, ShortcutList, useShortcuts } from "./shortcuts";
 
 function StaleBanner() {
@@ -49,6 +49,7 @@ export function AppShell({ actor, children }: { actor: Actor; children: ReactNod
         </main>
       </div>
       {overlay === "palette" && <CommandPalette onClose={close} />}
+      {overlay === "more" && <MoreDestinations onClose={close} />}
       {overlay === "keys" && <ShortcutList onClose={close} />}
     </ActorContext>
   );

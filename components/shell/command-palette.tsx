@@ -8,7 +8,7 @@ import { setTheme, themes } from "@/components/ui/preference";
 import { sessionsUrl } from "@/lib/contracts/filters";
 import { useActor } from "@/lib/queries/actor";
 import { projectsQuery, sessionsQuery } from "@/lib/queries/options";
-import { destinations, inboxTabs, settingsTabsFor, statsTabs } from "./destinations";
+import { agentTabs, destinations, inboxTabs, settingsTabsFor, statsTabs } from "./destinations";
 
 interface Entry {
   id: string;
@@ -30,6 +30,7 @@ function useEntries(search: string): Entry[] {
   const tabs: Record<string, typeof inboxTabs> = {
     Inbox: inboxTabs,
     Stats: statsTabs,
+    Agents: agentTabs,
     Settings: settingsTabsFor(actor),
   };
   const entries: Entry[] = [

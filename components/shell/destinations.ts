@@ -1,4 +1,4 @@
-import { ChartColumn, Inbox, LayoutGrid, MessagesSquare, Settings } from "lucide-react";
+import { Bot, ChartColumn, Inbox, LayoutGrid, MessagesSquare, Settings, SquareSlash } from "lucide-react";
 import { type Actor, hasScope } from "@/lib/contracts/roles";
 
 /** `key` follows `g` to go there. */
@@ -7,6 +7,8 @@ export const destinations = [
   { href: "/inbox", label: "Inbox", icon: Inbox, key: "i" },
   { href: "/sessions", label: "Sessions", icon: MessagesSquare, key: "s" },
   { href: "/stats", label: "Stats", icon: ChartColumn, key: "t" },
+  { href: "/agents", label: "Agents", icon: Bot, key: "a" },
+  { href: "/commands", label: "Commands", icon: SquareSlash, key: "c" },
   { href: "/settings", label: "Settings", icon: Settings, key: "," },
 ];
 
@@ -20,6 +22,12 @@ export const statsTabs = [
   { href: "/stats", label: "Usage" },
   { href: "/stats/budgets", label: "Budgets" },
   { href: "/stats/prices", label: "Prices" },
+];
+
+export const agentTabs = [
+  { href: "/agents", label: "Agents" },
+  { href: "/agents/skills", label: "Skills" },
+  { href: "/agents/rules", label: "Rules" },
 ];
 
 const settingsTabs = [

@@ -6,7 +6,7 @@ import { Dialog } from "@/components/ui/dialog";
 import { moveInList, typingPlaces } from "@/components/ui/keys";
 import { destinations } from "./destinations";
 
-export type Overlay = "palette" | "keys";
+export type Overlay = "palette" | "keys" | "more";
 
 export function useShortcuts(open: (overlay: Overlay) => void): void {
   const router = useRouter();

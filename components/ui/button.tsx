@@ -1,5 +1,5 @@
 import clsx from "clsx";
-import { LoaderCircle } from "lucide-react";
+import { LoaderCircle, type LucideIcon } from "lucide-react";
 import Link from "next/link";
 import type { ComponentProps } from "react";
 
@@ -38,4 +38,22 @@ export function Button({
 
 export function ButtonLink({ look, className, ...props }: ComponentProps<typeof Link> & Look) {
   return <Link {...props} className={classesOf(look, className)} />;
+}
+
+export function IconButton({
+  label,
+  icon: Icon,
+  ...props
+}: ComponentProps<"button"> & { label: string; icon: LucideIcon }) {
+  return (
+    <button
+      type="button"
+      aria-label={label}
+      title={label}
+      {...props}
+      className="grid size-8 shrink-0 place-items-center rounded-md text-muted not-disabled:hover:bg-hover not-disabled:hover:text-ink disabled:opacity-30 sm:size-7"
+    >
+      <Icon className="size-3.5" />
+    </button>
+  );
 }

@@ -7,12 +7,13 @@ interface DialogProps {
   title: string;
   /** The title only names the dialog, and the content runs to the edges. */
   bare?: boolean;
+  wide?: boolean;
   onClose(): void;
   children: ReactNode;
 }
 
 /** Open for as long as it is rendered. The browser traps focus, closes on Escape and gives focus back. */
-export function Dialog({ title, bare, onClose, children }: DialogProps) {
+export function Dialog({ title, bare, wide, onClose, children }: DialogProps) {
   const ref = useRef<HTMLDialogElement>(null);
   useLayoutEffect(() => {
     const dialog = ref.current;
@@ -29,7 +30,7 @@ export function Dialog({ title, bare, onClose, children }: DialogProps) {
       onClose={(event) => event.currentTarget.open || onClose()}
       className={clsx(
         "mx-auto mt-[10vh] max-h-[80vh] w-[calc(100%-2rem)] rounded-xl border bg-surface text-ink shadow-2xl backdrop:bg-scrim",
-        bare ? "max-w-xl" : "max-w-md p-5",
+        bare ? "max-w-xl" : wide ? "max-w-3xl p-5" : "max-w-md p-5",
       )}
     >
       {!bare && <h2 className="mb-4 font-semibold text-base">{title}</h2>}

@@ -17,6 +17,16 @@ export function Input({ className, ...props }: ComponentProps<"input">) {
   );
 }
 
+/** Grows with its text. */
+export function Textarea({ className, ...props }: ComponentProps<"textarea">) {
+  return (
+    <textarea
+      {...props}
+      className={clsx(controlClasses, "field-sizing-content block w-full resize-none py-[5px]", className)}
+    />
+  );
+}
+
 export function Field({ label, hint, ...props }: ComponentProps<"input"> & { label: string; hint?: string }) {
   const id = useId();
   return (
@@ -67,7 +77,7 @@ interface Choice<Value extends string> {
   label: string;
   value: Value;
   options: readonly (readonly [value: Value, label: string])[];
-  onChange(value: Value): void;
+  onChange(value: NoInfer<Value>): void;
 }
 
 interface RadiosProps<Value extends string> {
@@ -113,16 +123,23 @@ export function Option({
   );
 }
 
-export function Select<Value extends string>({ label, value, options, onChange }: Choice<Value>) {
+export function Select<Value extends string>({
+  label,
+  value,
+  options,
+  onChange,
+  full,
+}: Choice<Value> & { full?: boolean }) {
   return (
-    <span className="relative inline-flex shrink-0">
+    <span className={clsx("relative inline-flex", full ? "w-full min-w-0" : "shrink-0")}>
       <select
         aria-label={label}
         value={value}
         onChange={(event) => onChange(event.target.value as Value)}
         className={clsx(
           controlClasses,
-          "field-sizing-content h-9 max-w-48 appearance-none truncate pr-7 sm:h-8",
+          "h-9 appearance-none truncate pr-7 sm:h-8",
+          full ? "w-full" : "field-sizing-content max-w-48",
           !value && "text-muted",
         )}
       >

@@ -18,7 +18,7 @@ export function useInputMethodGuard(): void {
 }
 
 /** Where a plain key is never a shortcut. */
-export const typingPlaces = "input:not([type=checkbox]), textarea, select, dialog";
+export const typingPlaces = "input:not([type=checkbox]), textarea, select, dialog, [contenteditable]";
 
 /** Moves focus among the page's `data-list-item` elements. */
 export function moveInList(step: 1 | -1): void {

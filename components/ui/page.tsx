@@ -14,9 +14,7 @@ export function PageHeader({ title, children }: { title: string; children?: Reac
 
 export function FilterBar({ children }: { children: ReactNode }) {
   return (
-    <div className="shrink-0 border-b">
-      <div className="flex items-center gap-2 overflow-x-auto px-4 py-2 sm:px-6">{children}</div>
-    </div>
+    <div className="flex shrink-0 flex-wrap items-center gap-2 border-b px-4 py-2 sm:px-6">{children}</div>
   );
 }
 

@@ -1,5 +1,5 @@
 /** In a cookie, so that the server can render with it. */
-export function setPreference(name: "theme" | "tz", value: string): void {
+export function setPreference(name: "theme" | "tz" | "place", value: string): void {
   // biome-ignore lint/suspicious/noDocumentCookie: the Cookie Store API needs HTTPS, which a LAN set-up may lack
   document.cookie = `wheelhouse-${name}=${encodeURIComponent(value)}; path=/; max-age=31536000; samesite=lax`;
 }

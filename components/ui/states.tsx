@@ -66,12 +66,28 @@ const notices = {
   bad: { Icon: CircleAlert, classes: "border-bad/25 bg-bad/5 text-bad" },
 };
 
-export function Notice({ tone, children }: { tone: keyof typeof notices; children: ReactNode }) {
+export function Notice({
+  tone,
+  action,
+  children,
+}: {
+  tone: keyof typeof notices;
+  action?: ReactNode;
+  children: ReactNode;
+}) {
   const { Icon, classes } = notices[tone];
   return (
-    <div className={clsx("flex gap-2 rounded-md border px-3 py-2", classes)}>
-      <Icon className="mt-[3px] size-3.5 shrink-0" />
-      <div className="wrap-anywhere min-w-0">{children}</div>
+    <div
+      className={clsx(
+        "flex flex-wrap items-center justify-end gap-x-3 gap-y-2 rounded-md border px-3 py-2",
+        classes,
+      )}
+    >
+      <div className="flex min-w-0 flex-1 basis-56 gap-2">
+        <Icon className="mt-[3px] size-3.5 shrink-0" />
+        <div className="wrap-anywhere min-w-0">{children}</div>
+      </div>
+      {action && <div className="flex flex-wrap gap-2 text-ink">{action}</div>}
     </div>
   );
 }

@@ -3,6 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import which from "which";
 import { AppError } from "@/lib/contracts/errors";
+import { seedDefinitions } from "@/lib/demo/definitions";
 import { seedHistory, startOnHistory } from "@/lib/demo/history/seed-history";
 import { startLiveAgents } from "@/lib/demo/live-agents";
 import { startScriptedModel } from "@/lib/demo/scripted-model";
@@ -29,9 +30,11 @@ export async function runDemo(address: Address, env: Environment, webServer: Web
   console.log(`Setting up the demo in ${root}, which is deleted when you stop it.`);
   const model = await startScriptedModel();
   await seedHistory(root, model.baseUrl, { sessions: 400, seed: 1 });
+  await seedDefinitions(root);
   const sandbox = await startOnHistory(1, root, model.baseUrl);
   onShutdown(sandbox.stop);
   onShutdown(await startLiveAgents(sandbox, model));
+  runtime.fleet.knowOnDisk(sandbox.connection.url);
   await registerTeamServer(runtime, sandbox.connection, "Demo server");
   await openDoors(runtime, address, webServer);
 }

@@ -48,6 +48,7 @@ export async function openDoors(runtime: Runtime, address: Address, webServer: W
 async function addLocalOpencode(runtime: Runtime, dataDir: string, env: Environment): Promise<void> {
   const local = await findOrStartOpencode(dataDir, env, console.log);
   if (local.stop) onShutdown(local.stop);
+  if (local.stop || local.isService) runtime.fleet.knowOnDisk(local.connection.url);
   const name = local.data === "user" ? hostname() : `${hostname()} (built in)`;
   await registerLocalServer(runtime, local.data, { name, ...local.connection });
   if (!local.isService) return;
@@ -57,6 +58,7 @@ async function addLocalOpencode(runtime: Runtime, dataDir: string, env: Environm
     const service = await findService(env);
     if (!service || isDeepStrictEqual(service, current)) return;
     current = service;
+    runtime.fleet.knowOnDisk(service.url);
     await registerLocalServer(runtime, local.data, { name, ...service });
     await runtime.fleet.reload();
   }

@@ -28,6 +28,10 @@ export const auditActions = {
   "budget.set": "set a budget",
   "budget.remove": "removed a budget",
   "session.stop": "stopped a session",
+  "definition.save": "saved a definition",
+  "definition.rename": "renamed a definition",
+  "definition.delete": "deleted a definition",
+  "server.reload": "reloaded opencode",
 } as const;
 
 export type AuditAction = keyof typeof auditActions;

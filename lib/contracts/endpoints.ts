@@ -13,6 +13,7 @@ import {
 } from "./accounts";
 import { approvalEndpoints } from "./approval-endpoints";
 import { auditEntrySchema, auditExportSchema, auditQuerySchema } from "./audit";
+import { definitionEndpoints } from "./definition-endpoints";
 import { done, type Endpoint } from "./endpoint";
 import { noticeEndpoints } from "./notice-endpoints";
 import { pageOf, pageQuery } from "./paging";
@@ -254,8 +255,8 @@ export const endpoints = {
 
   ...approvalEndpoints,
   ...noticeEndpoints,
-
   ...usageEndpoints,
+  ...definitionEndpoints,
 } as const satisfies Record<string, Endpoint>;
 
 export type Answer<Name extends keyof typeof endpoints> = (typeof endpoints)[Name] extends {

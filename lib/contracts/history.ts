@@ -39,6 +39,7 @@ export const historySummarySchema = z.object({
         allowed: z.number(),
         rejected: z.number(),
         flagged: z.boolean(),
+        requestId: z.string().describe("One of them"),
         rule: z.boolean().describe("The patterns can go into an allow rule as they are"),
       }),
     )

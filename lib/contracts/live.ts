@@ -18,7 +18,7 @@ export type LiveEvent =
   { type: "access" } | { type: "usage" } | { type: "notice"; notice: Notice } | ServerEvent;
 
 type ServerEvent = { serverId: string } & (
-  | { type: "servers" | "sessions" | "requests" }
+  | { type: "servers" | "sessions" | "requests" | "definitions" }
   | ({ type: "messages" } & InSession)
   | ({ type: "text" } & InSession & TextEdit)
 );

@@ -9,8 +9,9 @@ const viewer = [
   "sessions:read",
   "requests:read",
   "stats:read",
+  "definitions:read",
 ] as const;
-const member = [...viewer, "requests:answer", "sessions:steer", "people:read"] as const;
+const member = [...viewer, "requests:answer", "sessions:steer", "definitions:edit", "people:read"] as const;
 const admin = [
   ...member,
   "servers:manage",

@@ -1,5 +1,5 @@
+import type { Dialect } from "@/lib/contracts/dialect";
 import type { Connection } from "@/lib/contracts/servers";
-import type { Dialect } from "@/lib/server/opencode/adapter";
 import { createTransport, jsonOf } from "@/lib/server/opencode/transport";
 
 export type Driver = ReturnType<typeof createDriver>;

@@ -1,7 +1,7 @@
 import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
+import type { Dialect } from "@/lib/contracts/dialect";
 import type { Environment } from "@/lib/local/environment";
-import type { Dialect } from "@/lib/server/opencode/adapter";
 import { pricePerMillion } from "./scripted-model";
 
 const { input, output, cacheRead } = pricePerMillion;
@@ -49,6 +49,13 @@ export type ConfigChange = (config: Record<string, unknown>) => object;
 
 export const databaseIn = (home: string) => join(home, "data", "opencode", "opencode.db");
 
+/** 1.x starts an npm install of its plugin package in each config folder that lacks these two. */
+export async function preventPluginInstall(configDir: string): Promise<void> {
+  await mkdir(join(configDir, "node_modules"), { recursive: true });
+  const lock = { packages: { "": { dependencies: { "@opencode-ai/plugin": "*" } } } };
+  await writeFile(join(configDir, "package-lock.json"), JSON.stringify(lock));
+}
+
 /** Sets up a scratch home in which opencode knows only the scripted model, and returns its whole environment. */
 export async function prepareOfflineHome(
   home: string,
@@ -65,10 +72,7 @@ export async function prepareOfflineHome(
     ...versionConfig,
     ...adjust(versionConfig),
   };
-  // With these two in place, 1.x does not start an npm install of its plugin package.
-  await mkdir(join(configDir, "node_modules"), { recursive: true });
-  const lock = { packages: { "": { dependencies: { "@opencode-ai/plugin": "*" } } } };
-  await writeFile(join(configDir, "package-lock.json"), JSON.stringify(lock));
+  await preventPluginInstall(configDir);
   await writeFile(join(configDir, "opencode.json"), JSON.stringify(config));
 
   const switchedOff = ["MODELS_FETCH", "AUTOUPDATE", "DEFAULT_PLUGINS", "LSP_DOWNLOAD", "FREE_MODELS"];

@@ -1,9 +1,9 @@
 import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
+import type { Dialect } from "@/lib/contracts/dialect";
 import { ensureOpencode } from "@/lib/local/binaries";
 import { startOpencode } from "@/lib/local/start-opencode";
 import { newSecret } from "@/lib/server/ids";
-import type { Dialect } from "@/lib/server/opencode/adapter";
 import { createDriver } from "./driver";
 import { type ConfigChange, prepareOfflineHome } from "./offline-home";
 

@@ -4,8 +4,8 @@ import { mkdir, mkdtemp, rename, rm } from "node:fs/promises";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
+import type { Dialect } from "@/lib/contracts/dialect";
 import { AppError } from "@/lib/contracts/errors";
-import type { Dialect } from "@/lib/server/opencode/adapter";
 import { asProcessEnv } from "./environment";
 
 export const pinned = {

@@ -10,7 +10,7 @@ import { api } from "./api";
 import { turnNoticesOff, turnNoticesOn } from "./this-browser";
 
 /** A mutation that stays pending until the page shows its effect, whether it worked or not. */
-function useChange<Input, Result>(topic: string, mutationFn: (input: Input) => Promise<Result>) {
+export function useChange<Input, Result>(topic: string, mutationFn: (input: Input) => Promise<Result>) {
   const client = useQueryClient();
   return useMutation({ mutationFn, onSettled: () => client.invalidateQueries({ queryKey: [topic] }) });
 }

@@ -12,7 +12,9 @@ import { api, withQuery } from "./api";
 
 // A key begins with the live event that outdates it.
 
-function get<Data>(topic: "servers" | "sessions" | "requests" | "usage" | "access" | "fixed", path: string) {
+type Topic = "servers" | "sessions" | "requests" | "usage" | "access" | "definitions" | "fixed";
+
+export function get<Data>(topic: Topic, path: string) {
   return queryOptions({ queryKey: [topic, path], queryFn: () => api<Data>(path) });
 }
 

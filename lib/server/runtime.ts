@@ -3,6 +3,7 @@ import type { Actor } from "@/lib/contracts/roles";
 import type { Attempts } from "./accounts/attempts";
 import type { Auth } from "./accounts/create-auth";
 import type { OidcSettings } from "./accounts/single-sign-on";
+import type { Shelves } from "./definitions/shelves";
 import type { PushKeys } from "./notices/push";
 import type { Fleet } from "./sync/fleet";
 import type { SyncServices } from "./sync/link";
@@ -24,6 +25,7 @@ export interface Runtime extends SyncServices {
   providerAuth(): Promise<Auth>;
   attempts: Attempts;
   fleet: Fleet;
+  shelves: Shelves;
   /** Aborts when shutdown begins. */
   closing: AbortSignal;
 }

@@ -4,6 +4,8 @@ import { createAttempts } from "./accounts/attempts";
 import { createAuth, createProviderAuth } from "./accounts/create-auth";
 import { watchBudgets } from "./budgets/watch-budgets";
 import { type DatabaseLocation, openDatabase } from "./db/open-database";
+import { createShelves } from "./definitions/shelves";
+import { watchReloads } from "./definitions/watch-reloads";
 import { createLocalBus } from "./live/bus";
 import { createStreamingText } from "./live/streaming-text";
 import { createMasker } from "./masking/masker";
@@ -46,20 +48,23 @@ export async function startRuntime({ database, secret, ...settings }: RuntimeOpt
     auth: createAuth(services, secret, settings.url),
     providerAuth: createProviderAuth(services, secret, settings),
     attempts: createAttempts(),
-    fleet: createFleet(services, vault, [
-      secret,
-      settings.adminToken ?? "",
-      settings.oidc?.clientSecret ?? "",
-    ]),
+    fleet: createFleet(
+      services,
+      vault,
+      [secret, settings.adminToken ?? "", settings.oidc?.clientSecret ?? ""],
+      closing.signal,
+    ),
+    shelves: createShelves(services),
     closing: closing.signal,
   };
 
   const stopCourier = startCourier(runtime);
   const stopBudgets = watchBudgets(runtime);
+  const stopReloads = watchReloads(runtime);
 
   async function close(): Promise<void> {
     closing.abort();
-    await Promise.all([runtime.fleet.stop(), stopCourier(), stopBudgets()]);
+    await Promise.all([runtime.fleet.stop(), stopCourier(), stopBudgets(), stopReloads()]);
     await store.db.destroy();
   }
   return { runtime, close };

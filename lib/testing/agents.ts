@@ -1,9 +1,9 @@
+import type { Dialect } from "@/lib/contracts/dialect";
 import type { ConfigChange } from "@/lib/demo/offline-home";
 import { createRepository } from "@/lib/demo/repository";
 import { type Sandbox, startSandbox } from "@/lib/demo/sandbox";
 import { type ScriptedModel, type Step, startScriptedModel } from "@/lib/demo/scripted-model";
 import { newId } from "@/lib/server/ids";
-import type { Dialect } from "@/lib/server/opencode/adapter";
 import type { Scratch } from "./scratch";
 
 export type Agents = Awaited<ReturnType<typeof withAgents>>;

@@ -5,7 +5,7 @@ import { startProxy } from "./faulty-network";
 import { openApp, suiteScratch } from "./runtime";
 
 /** For the enclosing `describe`: a real opencode that Wheelhouse follows through a proxy which can fail. */
-export function followedServer(dialect, engine, config?) {
+export function followedServer(dialect, engine, config?, isOnDisk = false) {
   const scratch = suiteScratch();
   const world = {
     scratch,
@@ -51,6 +51,7 @@ export function followedServer(dialect, engine, config?) {
     world.agents = await startAgents(scratch, dialect, config);
     world.proxy = await startProxy(scratch, world.agents.connection.url);
     world.app = await openApp(scratch, engine);
+    if (isOnDisk) world.app.fleet.knowOnDisk(world.proxy.url);
     world.serverId = (
       await addServer(world.app, { ...world.agents.connection, url: world.proxy.url, name: "Test" })
     ).id;

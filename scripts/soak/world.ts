@@ -1,6 +1,6 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import type { Dialect } from "@/lib/server/opencode/adapter";
+import type { Dialect } from "@/lib/contracts/dialect";
 import { startAgents } from "@/lib/testing/agents";
 import { type PassedReply, startProxy } from "@/lib/testing/faulty-network";
 import { startDatabase } from "@/lib/testing/postgres";

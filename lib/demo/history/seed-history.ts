@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Dialect } from "@/lib/server/opencode/adapter";
+import type { Dialect } from "@/lib/contracts/dialect";
 import { type ConfigChange, databaseIn } from "../offline-home";
 import { createRepository } from "../repository";
 import { type Sandbox, startSandbox } from "../sandbox";

@@ -1,14 +1,17 @@
 import { sql } from "kysely";
+import type { Dialect } from "@/lib/contracts/dialect";
 import { bulkInsert } from "../db/bulk-insert";
+import type { UseRow } from "../db/definition-schema";
 import { fromInsert, type Store, write } from "../db/helpers";
 import { type Db, flag, type MessageRow, type SessionRow } from "../db/schema";
 import type { LedgerRow } from "../db/usage-schema";
 import { digest, messageIdOf } from "../ids";
+import { recordUses, skillUses } from "../ledger/definition-uses";
 import { isCopy, ledgerEntries, toStoredSpend } from "../ledger/entries";
 import { recordUsage } from "../ledger/record-usage";
 import { recordUnitemisedSpend } from "../ledger/unitemised-spend";
 import { toUnits } from "../money";
-import type { Dialect, RemoteMessage, RemoteSession } from "../opencode/adapter";
+import type { RemoteMessage, RemoteSession } from "../opencode/adapter";
 import { readMessage } from "../opencode/messages";
 import { mergeOrder } from "./merge-order";
 import { packBody } from "./message-body";
@@ -17,6 +20,7 @@ import { updateSessions } from "./store-sessions";
 export interface PackedMessage {
   row: Omit<MessageRow, "position" | "revision" | "removed">;
   entries: LedgerRow[];
+  uses: UseRow[];
   finished: boolean;
   failed: boolean;
   stopped: boolean;
@@ -41,6 +45,7 @@ export function packMessage(session: SessionRow, dialect: Dialect, message: Remo
       body: packBody(json),
     },
     entries: ledgerEntries(session, { id: message.id, createdAt }, content),
+    uses: skillUses(session.id, createdAt, content),
     finished: content.finished,
     failed: content.error !== undefined,
     stopped: content.stopped === true,
@@ -141,6 +146,10 @@ export function storeTranscript(store: Store, session: SessionRow, read: Transcr
     await recordUsage(
       trx,
       messages.flatMap((message) => message.entries),
+    );
+    await recordUses(
+      trx,
+      messages.flatMap((message) => message.uses),
     );
     await updateSessions(trx, [session.id], {
       ...(await totalsOf(trx, session, remote)),

@@ -1,4 +1,5 @@
 import type { AuditEntry, AuditQuery } from "@/lib/contracts/audit";
+import { givenFilters } from "@/lib/contracts/filters";
 import type { Page } from "@/lib/contracts/paging";
 import { requireScope } from "../access/require-scope";
 import { isKnown, listAllServers } from "../access/server-access";
@@ -58,14 +59,22 @@ export async function listAudit(context: Context, query: AuditQuery): Promise<Pa
   );
 
   const items = rows.map(
-    ({ serverId, detail: { requestId = "", grantId = "", ...detail }, ...entry }): AuditEntry => {
+    ({
+      serverId,
+      detail: { requestId = "", grantId = "", directory, path, to, ...detail },
+      ...entry
+    }): AuditEntry => {
       const server = servers.get(serverId ?? "");
       if (!server) return { ...entry, server: null, detail };
       if (!isKnown(server)) return { ...entry, server: "A personal server", detail: {} };
       return {
         ...entry,
         server: server.name,
-        detail: { ...detail, ...(server.access.see && (requests.get(requestId) ?? grants.get(grantId))) },
+        detail: {
+          ...detail,
+          ...(server.access.see &&
+            givenFilters({ path, to, directory, ...(requests.get(requestId) ?? grants.get(grantId)) })),
+        },
       };
     },
   );

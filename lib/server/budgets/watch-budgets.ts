@@ -1,9 +1,8 @@
-import pLimit from "p-limit";
 import { intervalOf, todayIn } from "@/lib/contracts/days";
 import { formatCost } from "@/lib/contracts/format";
 import type { Notice } from "@/lib/contracts/notices";
-import { throttle } from "@/lib/contracts/throttle";
 import type { Db } from "../db/schema";
+import { onEvents } from "../live/on-events";
 import { toDollars } from "../money";
 import { queueNotice } from "../notices/queue-notice";
 import type { Runtime } from "../runtime";
@@ -50,16 +49,5 @@ export async function checkBudgets(runtime: Runtime): Promise<void> {
 }
 
 /** Checks whenever usage changes, and at the start for what a crash left untold. Returns `stop`. */
-export function watchBudgets(runtime: Runtime): () => Promise<unknown> {
-  const inTurn = pLimit(1);
-  const check = throttle(() => {
-    if (!runtime.closing.aborted)
-      inTurn(checkBudgets, runtime).catch((err) => runtime.log.error({ err }, "Could not check the budgets"));
-  }, checkEveryMs);
-  const unsubscribe = runtime.bus.subscribe(({ type }) => type === "usage" && check());
-  check();
-  return () => {
-    unsubscribe();
-    return inTurn(() => {});
-  };
-}
+export const watchBudgets = (runtime: Runtime) =>
+  onEvents(runtime, { topics: ["usage"], atMostEveryMs: checkEveryMs, run: checkBudgets });

@@ -4,6 +4,7 @@ import { createAccounts } from "./migrations/002-accounts";
 import { createPeople } from "./migrations/003-people";
 import { createApprovals } from "./migrations/004-approvals";
 import { createBudgets } from "./migrations/005-budgets";
+import { createDefinitions } from "./migrations/006-definitions";
 import type { Db, Engine } from "./schema";
 
 const steps = {
@@ -12,6 +13,7 @@ const steps = {
   "003-people": createPeople,
   "004-approvals": createApprovals,
   "005-budgets": createBudgets,
+  "006-definitions": createDefinitions,
 };
 
 export async function migrate(db: Db, engine: Engine): Promise<void> {

@@ -1,12 +1,13 @@
 import type { Kysely } from "kysely";
 import type { Token } from "@/lib/contracts/accounts";
 import type { AuditAction } from "@/lib/contracts/audit-actions";
+import type { Dialect } from "@/lib/contracts/dialect";
 import type { ReachKind } from "@/lib/contracts/grants";
 import type { EndCause, RequestStatus } from "@/lib/contracts/request-endings";
 import type { Role } from "@/lib/contracts/roles";
 import type { ServerState } from "@/lib/contracts/servers";
 import type { SessionState } from "@/lib/contracts/session-states";
-import type { Dialect } from "../opencode/adapter";
+import type { ReloadRow, RevisionRow, UseRow } from "./definition-schema";
 import type { BudgetRow, LedgerRow, PriceRow, RollupRow } from "./usage-schema";
 
 // Times are milliseconds since 1970 and money is billionths of a US dollar, both as integers.
@@ -231,6 +232,9 @@ export interface Tables {
   channels: ChannelRow;
   deliveries: DeliveryRow;
   audit: AuditRow;
+  revisions: RevisionRow;
+  reloads: ReloadRow;
+  uses: UseRow;
 }
 
 /** The database or a transaction. Using the outer one inside a transaction deadlocks on SQLite. */

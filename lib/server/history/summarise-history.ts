@@ -9,7 +9,7 @@ const repeatsShown = 8;
 const countOf = (condition: RawBuilder<unknown>) => sql<number>`count(case when ${condition} then 1 end)`;
 
 /** The versions spell paths differently, and 1.x takes no pattern for a fetch. */
-const fitsRule = (action: string, pattern: string) =>
+export const fitsRule = (action: string, pattern: string) =>
   action === "task" ||
   (action === "bash" && pattern.split("\n").every((each) => /^[\w ./:-]+ \*$/.test(each)));
 
@@ -40,6 +40,7 @@ export async function summariseHistory(context: Context, filter: HistoryFilter):
         countOf(sql`status = 'allowed'`).as("allowed"),
         countOf(sql`status = 'rejected'`).as("rejected"),
         countOf(sql`flagged = 1`).as("flagged"),
+        sql<string>`max(id)`.as("requestId"),
       ])
       .where("pattern", "is not", null)
       .groupBy(["action", "pattern"])

@@ -1,9 +1,9 @@
 import type { z } from "zod";
 import { AppError } from "@/lib/contracts/errors";
 
-const maxBodyBytes = 256 * 1024;
+const usualBodyBytes = 256 * 1024;
 
-async function readBody(request: Request): Promise<unknown> {
+async function readBody(request: Request, maxBodyBytes: number): Promise<unknown> {
   const chunks: Uint8Array[] = [];
   let size = 0;
   // Cancelling would drop the connection before the refusal is sent.
@@ -30,12 +30,16 @@ function describeIssue({ path, message }: z.core.$ZodIssue): string {
     : `${field} is not valid: ${message.replace(/^(Invalid|Too) \w+: /, "")}.`;
 }
 
-export async function readInput(schema: z.ZodType, request: Request): Promise<unknown> {
+export async function readInput(
+  schema: z.ZodType,
+  request: Request,
+  maxBodyBytes = usualBodyBytes,
+): Promise<unknown> {
   const query = [...new URL(request.url).searchParams].filter(([, value]) => value !== "");
   const value =
     request.method === "GET" || request.method === "HEAD"
       ? Object.fromEntries(query)
-      : await readBody(request);
+      : await readBody(request, maxBodyBytes);
   const { data, error } = schema.safeParse(value, {
     error: (issue) => (issue.code === "invalid_type" && issue.input === undefined ? "is missing" : undefined),
   });

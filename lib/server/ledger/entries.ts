@@ -30,7 +30,7 @@ export function toStoredSpend(cost = 0, tokens?: Tokens): StoredSpend {
 export const isCopy = (session: LedgerSession, createdAt: number) => createdAt < session.createdAt;
 
 /** Begins with the time, so that rows written together sit together. */
-const signatureOf = (at: number, traits: unknown[]) => at.toString(36) + digest(traits.join(" "), 10);
+export const signatureOf = (at: number, traits: unknown[]) => at.toString(36) + digest(traits.join(" "), 10);
 
 /** An even share in whole numbers; the shares add up exactly. */
 const shareOf = (total: number, index: number, count: number) => Math.floor((total + index) / count);

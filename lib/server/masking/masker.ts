@@ -4,6 +4,8 @@ import { findSecrets, type Span } from "./find-secrets";
 
 export interface Masker {
   text(text: string): string;
+  /** The text cut at its secrets, which are the pieces with an odd index. */
+  split(text: string): string[];
   /** For text that is still growing: withholds an ending that may turn out to be the start of a secret. */
   partialText(text: string): string;
   /** Masks every string of a parsed JSON value, in place. */
@@ -90,15 +92,21 @@ export function createMasker(initialPasswords: string[] = [], key: Buffer = rand
     return spans;
   }
 
-  function maskText(text: string): string {
-    let masked = "";
+  function split(text: string): string[] {
+    const pieces: string[] = [];
     let copied = 0;
     for (const [start, end] of findSpans(text).sort((a, b) => a[0] - b[0])) {
-      if (start >= copied) masked += text.slice(copied, start) + placeholder;
+      if (start >= copied) pieces.push(text.slice(copied, start), text.slice(start, end));
+      else pieces[pieces.length - 1] += text.slice(copied, end);
       copied = Math.max(copied, end);
     }
-    return masked + text.slice(copied);
+    return [...pieces, text.slice(copied)];
   }
+
+  const maskText = (text: string) =>
+    split(text)
+      .map((piece, index) => (index % 2 ? placeholder : piece))
+      .join("");
 
   function settledLength(text: string): number {
     let end = text.length;
@@ -116,6 +124,7 @@ export function createMasker(initialPasswords: string[] = [], key: Buffer = rand
   return {
     setPasswords,
     fingerprint: (text) => createHmac("sha256", key).update(text).digest("base64url"),
+    split,
     text: maskText,
     partialText: (text) => maskText(text.slice(0, settledLength(text))),
     json(value) {

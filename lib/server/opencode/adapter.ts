@@ -1,3 +1,4 @@
+import type { Dialect } from "@/lib/contracts/dialect";
 import type { SavedApproval } from "@/lib/contracts/grants";
 import type { TextEdit } from "@/lib/contracts/live";
 import type { Decision, Reply, RequestContent } from "@/lib/contracts/requests";
@@ -7,9 +8,6 @@ import type { Assessment } from "../assessment/assess-call";
 
 // The one model of opencode that the rest of Wheelhouse knows. Every id here is opencode's own,
 // and every value is plain JSON.
-
-/** The major version whose API and message shape a server speaks. */
-export type Dialect = 1 | 2;
 
 export interface Spend {
   cost: number;
@@ -118,6 +116,8 @@ export type RemoteEvent =
   | { type: "request-asked"; request: RemoteRequest }
   | { type: "request-answered"; requestId: string; decision: Decision["decision"] }
   | { type: "requests-in-doubt" }
+  | { type: "definitions-changed" }
+  | { type: "command-ran"; sessionId: string; messageId: string; name: string }
   | ({ type: "text"; sessionId: string } & TextEdit);
 
 /** What a version's own adapter emits: text arrives raw, and `withMasking` turns it into `text` edits. */

@@ -1,15 +1,21 @@
 import { setMaxListeners } from "node:events";
 import { z } from "zod";
+import type { Dialect } from "@/lib/contracts/dialect";
 import { AppError, isAppError } from "@/lib/contracts/errors";
 import type { Connection } from "@/lib/contracts/servers";
 import type { Masker } from "../masking/masker";
-import type { Adapter, Dialect } from "./adapter";
+import type { Adapter } from "./adapter";
+import { createDiskFiles } from "./disk-files";
 import { createTransport, jsonOf, type Transport } from "./transport";
 import { createV1Adapter } from "./v1/adapter";
+import { createV1Workspace } from "./v1/workspace";
 import { createV2Adapter } from "./v2/adapter";
+import { createV2Workspace } from "./v2/workspace";
 import { withMasking } from "./with-masking";
+import type { Workspace } from "./workspace";
 
 const detectTimeoutMs = 10_000;
+const workspaceTimeoutMs = 20_000;
 const version = z.string().regex(/^[\w.+-]{1,60}$/);
 
 // In this order, and by body: each version answers the other's route with 200 and its web page.
@@ -52,4 +58,23 @@ export async function connectOpencode(
   setMaxListeners(0, signal);
   const create = dialect === 1 ? createV1Adapter : createV2Adapter;
   return withMasking(create(createTransport(connection, signal), version), masker);
+}
+
+/** `isOnDisk` says that the server runs on this machine, which a loopback address alone does not prove. */
+export function openWorkspace(
+  connection: Connection,
+  dialect: Dialect,
+  isOnDisk: boolean,
+  signal: AbortSignal,
+): Workspace {
+  const workspace = (dialect === 1 ? createV1Workspace : createV2Workspace)(
+    createTransport(connection, signal, workspaceTimeoutMs),
+  );
+  let globalDirectory: string | undefined;
+  return {
+    ...workspace,
+    ...(isOnDisk && { filesIn: createDiskFiles }),
+    // Remembered, since 1.x no longer tells once a file there is broken.
+    findGlobalDirectory: async () => (globalDirectory ??= await workspace.findGlobalDirectory()),
+  };
 }

@@ -1,5 +1,5 @@
+import type { Dialect } from "@/lib/contracts/dialect";
 import { type MessageContent, messageContentSchema } from "@/lib/contracts/transcript";
-import type { Dialect } from "./adapter";
 import { type KeepFile, unknownNote } from "./shared-shapes";
 import { convertV1Message, type V1Message } from "./v1/convert-message";
 import { convertV2Message } from "./v2/convert-message";

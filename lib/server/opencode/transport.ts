@@ -13,11 +13,20 @@ export interface Reply {
   body: ArrayBuffer;
 }
 
+interface Sending {
+  method?: string;
+  body?: string;
+  /** JSON unless given. */
+  contentType?: string;
+  /** An answer that announces more is refused unread. */
+  maxBytes?: number;
+}
+
 export interface Transport {
   readonly url: string;
   readonly signal: AbortSignal;
   /** Sends the password, follows no redirect, and turns every failure into an `AppError`. */
-  send(path: string, init?: { method?: string; body?: string }): Promise<Reply>;
+  send(path: string, init?: Sending): Promise<Reply>;
   /** Hands over each `data:` frame, or undefined for a comment, until the stream ends or falls silent. */
   follow(path: string, silenceMs: number, onFrame: (frame: unknown) => void): Promise<never>;
 }
@@ -79,7 +88,6 @@ export function createTransport(
 ): Transport {
   const headers = {
     authorization: `Basic ${Buffer.from(`${username}:${password}`).toString("base64")}`,
-    "content-type": "application/json",
     // On one machine, compressing costs both ends time and saves nothing.
     "accept-encoding": loopback.test(new URL(url).hostname) ? "identity" : "gzip",
   };
@@ -87,7 +95,7 @@ export function createTransport(
   /** Runs `read` on the answer, giving up when the adapter closes or `timer` runs out. */
   async function exchange<Result>(
     path: string,
-    init: RequestInit,
+    { method, body, contentType = "application/json" }: Sending,
     timeoutMs: number,
     read: (response: Response, timer: NodeJS.Timeout) => Promise<Result>,
   ): Promise<Result> {
@@ -98,8 +106,9 @@ export function createTransport(
     try {
       signal.throwIfAborted();
       const response = await fetch(url + path, {
-        ...init,
-        headers,
+        method,
+        body,
+        headers: { ...headers, "content-type": contentType },
         redirect: "manual",
         signal: controller.signal,
       });
@@ -120,6 +129,8 @@ export function createTransport(
     // The body is read here so that the timeout covers it, and a cut answer counts as unreachable.
     send: (path, init = {}) =>
       exchange(path, init, requestTimeoutMs, async (response) => {
+        if (Number(response.headers.get("content-length")) > (init.maxBytes ?? Infinity))
+          throw new AppError("too_large", "The server's answer is too large.");
         return { headers: response.headers, body: await response.arrayBuffer() };
       }),
     follow: (path, silenceMs, onFrame) =>
@@ -138,4 +149,13 @@ export function createTransport(
         throw new AppError("unreachable", `The server at ${url} closed the connection.`);
       }),
   };
+}
+
+export async function getJson<Schema extends z.ZodType>(
+  transport: Transport,
+  path: string,
+  schema: Schema,
+  what: string,
+) {
+  return parseAnswer(schema, jsonOf(await transport.send(path)), what);
 }

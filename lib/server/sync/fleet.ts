@@ -3,7 +3,8 @@ import { AppError } from "@/lib/contracts/errors";
 import type { SavedApproval } from "@/lib/contracts/grants";
 import type { Connection } from "@/lib/contracts/servers";
 import type { ServerRow } from "../db/schema";
-import { detectOpencode } from "../opencode/connect";
+import { detectOpencode, openWorkspace } from "../opencode/connect";
+import type { Workspace } from "../opencode/workspace";
 import type { Vault } from "../vault";
 import type { Action } from "./carry-out";
 import type { Following } from "./follow-server";
@@ -17,15 +18,43 @@ export interface Fleet {
   probe(connection: Connection): Promise<{ version: string }>;
   act(serverId: string, action: Action): Promise<void>;
   listSavedApprovals(serverId: string): Promise<SavedApproval[]>;
+  /** Of a server whose version is known. */
+  workspaceOf(server: ServerRow): Workspace;
+  /** Says that the server at this address runs on this machine. It is not stored, so no copied database can claim it. */
+  knowOnDisk(url: string): void;
   stop(): Promise<void>;
 }
 
 const settingsOf = ({ url, username, sealedPassword }: ServerRow) =>
   [url, username, sealedPassword].join(" ");
 
-export function createFleet(services: SyncServices, vault: Vault, ownSecrets: string[]): Fleet {
+export function createFleet(
+  services: SyncServices,
+  vault: Vault,
+  ownSecrets: string[],
+  closing: AbortSignal,
+): Fleet {
   const watchers = new Map<string, { settings: string; watcher: Watcher }>();
+  const workspaces = new Map<string, { settings: string; workspace: Workspace }>();
+  const onDisk = new Set<string>();
   const inTurn = pLimit(1);
+
+  const connectionOf = ({ url, username, sealedPassword }: ServerRow) => ({
+    url,
+    username,
+    password: vault.open(sealedPassword),
+  });
+
+  function workspaceOf(server: ServerRow): Workspace {
+    if (!server.version) throw new AppError("unreachable", `${server.name} has not been reached yet.`);
+    const settings = `${settingsOf(server)} ${server.version}`;
+    const known = workspaces.get(server.id);
+    if (known?.settings === settings) return known.workspace;
+    const dialect = server.version.startsWith("2.") ? 2 : 1;
+    const workspace = openWorkspace(connectionOf(server), dialect, onDisk.has(server.url), closing);
+    workspaces.set(server.id, { settings, workspace });
+    return workspace;
+  }
 
   function passwordsOf(server: ServerRow): string[] {
     try {
@@ -52,17 +81,13 @@ export function createFleet(services: SyncServices, vault: Vault, ownSecrets: st
     await Promise.all(outdated.map(([, { watcher }]) => watcher.stop()));
 
     for (const server of servers.filter(({ id }) => !watchers.has(id))) {
-      const { id, url, username, sealedPassword } = server;
+      const { id } = server;
       await services.db
         .updateTable("servers")
         .set({ state: "connecting", problem: null })
         .where("id", "=", id)
         .execute();
-      const watcher = watchServer(services, id, () => ({
-        url,
-        username,
-        password: vault.open(sealedPassword),
-      }));
+      const watcher = watchServer(services, id, () => connectionOf(server));
       watchers.set(id, { settings: settingsOf(server), watcher });
     }
   }
@@ -78,6 +103,8 @@ export function createFleet(services: SyncServices, vault: Vault, ownSecrets: st
     probe: async (connection) => ({ version: (await detectOpencode(connection)).version }),
     act: async (serverId, action) => reach(serverId).act(action),
     listSavedApprovals: async (serverId) => reach(serverId).listSavedApprovals(),
+    workspaceOf,
+    knowOnDisk: (url) => void onDisk.add(url),
     stop: () => inTurn(() => watchOnly([])),
   };
 }

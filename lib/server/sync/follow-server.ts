@@ -33,12 +33,13 @@ export interface Following {
 function createAnnouncer({ bus }: SyncServices, serverId: string): Link["announce"] {
   const sessions = throttle(() => bus.publish({ type: "sessions", serverId }), 200);
   const usage = throttle(() => bus.publish({ type: "usage" }), 2000);
+  const definitions = throttle(() => bus.publish({ type: "definitions", serverId }), 200);
   function requests(): void {
     bus.publish({ type: "requests", serverId });
     // A request opens or ends its session's wait.
     sessions();
   }
-  return (topic) => ({ sessions, usage, requests })[topic]();
+  return (topic) => ({ sessions, usage, requests, definitions })[topic]();
 }
 
 /** Keeps the archive in step over one connection. Events make it quick; reconciling makes it right. */
@@ -99,6 +100,8 @@ export function followServer(
         return queue.addChanged(event.sessionId, { messageId: event.messageId });
       case "history-rewritten":
         return queue.addChanged(event.sessionId, { whole: true });
+      case "definitions-changed":
+        return link.announce("definitions");
       case "request-coming":
         return services.rightOfWay.holdForRequest();
       case "requests-in-doubt":

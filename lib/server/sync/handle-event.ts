@@ -2,6 +2,7 @@ import { AppError } from "@/lib/contracts/errors";
 import { findRequest, storeRequest } from "../archive/store-requests";
 import { markGone } from "../archive/store-sessions";
 import { messageIdOf, requestIdOf, sessionIdOf } from "../ids";
+import { recordUses } from "../ledger/definition-uses";
 import type { RemoteEvent } from "../opencode/adapter";
 import { attendToRequests } from "./attend";
 import { ensureSession, type Link } from "./link";
@@ -11,7 +12,7 @@ import { settleAnswered, settleRequests } from "./settle-requests";
 /** The events that must be applied in order. Those that only say "read this transcript again" are not. */
 export type OrderedEvent = Extract<
   RemoteEvent,
-  { type: "text" | "activity" | "request-asked" | "request-answered" | "session-deleted" }
+  { type: "text" | "activity" | "request-asked" | "request-answered" | "session-deleted" | "command-ran" }
 >;
 
 export async function handleEvent(link: Link, event: OrderedEvent): Promise<void> {
@@ -44,6 +45,14 @@ export async function handleEvent(link: Link, event: OrderedEvent): Promise<void
     case "request-answered": {
       const request = await findRequest(link.db, requestIdOf(serverId, event.requestId));
       return request?.final === 0 ? settleAnswered(link, request, event.decision) : undefined;
+    }
+    case "command-ran": {
+      const session = await ensureSession(link, event.sessionId);
+      if (!session) return;
+      await recordUses(link.db, [
+        { id: event.messageId, sessionId: session.id, kind: "command", name: event.name, at: Date.now() },
+      ]);
+      return link.announce("usage");
     }
     case "session-deleted": {
       const id = sessionIdOf(serverId, event.sessionId);

@@ -23,7 +23,7 @@ export interface Link extends SyncServices {
   adapter: Adapter;
   signal: AbortSignal;
   /** Tells open tabs. Bursts are thinned out. */
-  announce(topic: "sessions" | "usage" | "requests"): void;
+  announce(topic: "sessions" | "usage" | "requests" | "definitions"): void;
   readAgain(opencodeId: string): void;
 }
 

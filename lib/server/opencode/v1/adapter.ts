@@ -1,12 +1,12 @@
-import { createOpencodeClient } from "@opencode-ai/sdk/v2/client";
 import { z } from "zod";
 import { AppError, isAppError } from "@/lib/contracts/errors";
 import type { Activity, RawAdapter, RawRequest, RemoteMessage, SessionAddress } from "../adapter";
 import { convertFrames } from "../convert-frames";
 import { readMessage } from "../messages";
 import { readListing } from "../read-listing";
-import { isBadRequest, parseAnswer, type Transport, unexpectedShape } from "../transport";
+import { isBadRequest, parseAnswer, type Transport } from "../transport";
 import { isUnderWay } from "../waiting";
+import { createClient, inDirectory, strict } from "./client";
 import { convertEvent } from "./convert-event";
 import {
   convertPermission,
@@ -20,31 +20,13 @@ import { replayHistory, type StoredEvent } from "./replay-history";
 
 // Two and a half of the server's heartbeats.
 const silenceMs = 25_000;
-const strict = { throwOnError: true } as const;
 const list = z.array(z.unknown());
 
 // The list's cursor loses sessions that tie at a page edge, so it is read in one piece.
 const everySession = 10_000_000;
 
-/** The server decodes this query parameter twice. */
-const inDirectory = (directory: string) => ({ directory: encodeURIComponent(directory) });
-
 export function createV1Adapter(transport: Transport, version: string): RawAdapter {
-  const client = createOpencodeClient({
-    baseUrl: "http://opencode",
-    async fetch(input) {
-      const request = input as Request;
-      const { pathname, search } = new URL(request.url);
-      const body = request.body ? await request.text() : undefined;
-      const { headers, body: answer } = await transport.send(pathname + search, {
-        method: request.method,
-        body,
-      });
-      if (answer.byteLength > 0 && !headers.get("content-type")?.includes("json"))
-        throw unexpectedShape("an answer");
-      return new Response(answer, { headers });
-    },
-  });
+  const client = createClient(transport);
   const knownSessions = new Set<string>();
 
   /** Once a prompt asks for structured output, every read that includes it fails. Stored events still work. */

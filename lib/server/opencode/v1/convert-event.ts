@@ -22,7 +22,11 @@ export function convertEvent({ directory, payload }: V1Frame): RawEvent[] {
     case "server.heartbeat":
       return [{ type: "heartbeat" }];
     case "server.instance.disposed":
-      return [{ type: "requests-in-doubt" }];
+      return [{ type: "requests-in-doubt" }, { type: "definitions-changed" }];
+    case "command.executed": {
+      const { sessionID, messageID, name } = payload.properties;
+      return [{ type: "command-ran", sessionId: sessionID, messageId: messageID, name }];
+    }
     case "session.created":
     case "session.updated":
       return [{ type: "session-changed", sessionId: payload.properties.info.id }];

@@ -3,8 +3,9 @@ import { z } from "zod";
 import { isAppError } from "@/lib/contracts/errors";
 import type { RawAdapter, RawEvent, RemoteSession } from "../adapter";
 import { convertFrames } from "../convert-frames";
+import { inLocation } from "../file-routes";
 import { readListing } from "../read-listing";
-import { jsonOf, parseAnswer, type Transport } from "../transport";
+import { getJson, type Transport } from "../transport";
 import { convertEvent } from "./convert-event";
 import {
   convertForm,
@@ -43,9 +44,8 @@ const sessionPath = (id: string, ...rest: string[]) =>
 export function createV2Adapter(transport: Transport, version: string): RawAdapter {
   const projects = new Map<string, V2Project>();
 
-  async function get<Schema extends z.ZodType>(path: string, schema: Schema, what: string) {
-    return parseAnswer(schema, jsonOf(await transport.send(path)), what);
-  }
+  const get = <Schema extends z.ZodType>(path: string, schema: Schema, what: string) =>
+    getJson(transport, path, schema, what);
 
   async function post(path: string, body: unknown): Promise<void> {
     await transport.send(path, { method: "POST", body: JSON.stringify(body) });
@@ -132,11 +132,7 @@ export function createV2Adapter(transport: Transport, version: string): RawAdapt
     async readSurroundings({ id, directory }) {
       const [{ data: session }, { data: agents }] = await Promise.all([
         get(sessionPath(id), sessionWithRules, "a session"),
-        get(
-          `/api/agent?${new URLSearchParams({ "location[directory]": directory })}`,
-          agentList,
-          "its agents",
-        ),
+        get(`/api/agent?${inLocation(directory)}`, agentList, "its agents"),
       ]);
       return {
         checkout: ((await convertSessions([session]))[0] as RemoteSession).checkout,

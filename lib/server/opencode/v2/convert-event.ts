@@ -45,6 +45,10 @@ export function convertEvent(frame: V2Frame): RawEvent[] {
       return [{ type: "connected" }];
     case "location.shutdown":
       return [{ type: "requests-in-doubt" }];
+    case "agent.updated":
+    case "command.updated":
+    case "skill.updated":
+      return [{ type: "definitions-changed" }];
     case "permission.asked":
       return [{ type: "request-asked", request: convertPermission(data as V2Permission, directory) }];
     case "permission.replied":

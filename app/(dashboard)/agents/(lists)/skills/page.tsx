@@ -1,0 +1,8 @@
+import { ListPage } from "@/app/definition-pages";
+import type { SearchParams } from "@/app/page-context";
+
+export const metadata = { title: "Skills" };
+
+export default function Page({ searchParams }: { searchParams: SearchParams }) {
+  return <ListPage kind="skill" searchParams={searchParams} />;
+}

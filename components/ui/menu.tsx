@@ -1,0 +1,55 @@
+"use client";
+
+import { Ellipsis, type LucideIcon } from "lucide-react";
+import { type ReactNode, useId, useRef } from "react";
+import { IconButton } from "./button";
+
+export interface MenuItem {
+  label: string;
+  icon: LucideIcon;
+  /** Why it cannot be chosen. */
+  refusal?: string | null;
+  run(): void;
+}
+
+/** The browser closes it on Escape or a click elsewhere, and gives focus back. */
+export function Menu({ label, items }: { label: string; items: MenuItem[] }): ReactNode {
+  const id = useId();
+  const anchor = useRef<HTMLSpanElement>(null);
+  const refusals = [...new Set(items.map(({ refusal }) => refusal).filter(Boolean))];
+
+  function placeBelowButton(menu: HTMLElement): void {
+    const { bottom = 0, right = 0 } = anchor.current?.getBoundingClientRect() ?? {};
+    menu.style.inset = `${bottom + 4}px auto auto ${Math.max(8, right - 224)}px`;
+  }
+
+  return (
+    <span ref={anchor} className="inline-flex">
+      <IconButton label={label} icon={Ellipsis} popoverTarget={id} />
+      <div
+        id={id}
+        popover="auto"
+        onBeforeToggle={(event) => placeBelowButton(event.currentTarget)}
+        className="w-56 rounded-lg border bg-surface p-1 text-ink shadow-lg"
+      >
+        {items.map(({ label: text, icon: Icon, refusal, run }) => (
+          <button
+            key={text}
+            type="button"
+            disabled={Boolean(refusal)}
+            popoverTarget={id}
+            popoverTargetAction="hide"
+            onClick={run}
+            className="flex h-9 w-full items-center gap-2 rounded-md px-2 not-disabled:hover:bg-hover disabled:opacity-50 sm:h-8"
+          >
+            <Icon className="size-3.5 text-muted" />
+            {text}
+          </button>
+        ))}
+        {refusals.length > 0 && (
+          <p className="mt-1 border-t px-2 pt-2 pb-1 text-muted text-xs">{refusals.join(" ")}</p>
+        )}
+      </div>
+    </span>
+  );
+}

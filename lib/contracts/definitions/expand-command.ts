@@ -1,0 +1,32 @@
+export interface Piece {
+  kind: "text" | "file" | "shell";
+  text: string;
+}
+
+const argumentPattern = /\[Image\s+\d+\]|"[^"]*"|'[^']*'|[^\s"']+/gi;
+const slotPattern = /\$(ARGUMENTS|[1-9]\d*)/g;
+const inclusionPattern = /(!`[^`]+`|(?<![\w`])@\.?[^\s`,.]+(?:\.[^\s`,.]+)*)/;
+
+/** The highest number takes all remaining arguments, and a template without slots gets them at its end. */
+export function fillArguments(template: string, typed: string): string {
+  const words = (typed.match(argumentPattern) ?? []).map((word) => word.replace(/^["']|["']$/g, ""));
+  const slots = [...template.matchAll(slotPattern)].map(([, slot]) => slot);
+  const highest = slots.reduce((most, slot) => Math.max(most, Number(slot) || 0), 0);
+  const filled = template.trim().replace(slotPattern, (_, slot: string) => {
+    if (slot === "ARGUMENTS") return typed;
+    return words.slice(Number(slot) - 1, Number(slot) === highest ? undefined : Number(slot)).join(" ");
+  });
+  return (slots.length === 0 ? `${filled}\n\n${typed}` : filled).trim();
+}
+
+/** The prompt that a command sends, with what opencode would attach or run set apart. Nothing is run here. */
+export function expandCommand(template: string, typed: string): Piece[] {
+  return fillArguments(template, typed)
+    .split(inclusionPattern)
+    .map((text, index): Piece => {
+      if (index % 2 === 0) return { kind: "text", text };
+      return text.startsWith("@")
+        ? { kind: "file", text: text.slice(1) }
+        : { kind: "shell", text: text.slice(2, -1) };
+    });
+}

@@ -1,0 +1,225 @@
+import type { Dialect } from "../dialect";
+import { effects, type Rule } from "../rules";
+import { toPermission, withPath } from "./edit-fields";
+import { readFields, withFields } from "./edit-text";
+import { bomLength, type Fields, findLayout, isFields, lineEndOf } from "./frontmatter";
+import type { Located } from "./paths";
+import { type Finding, findProblems } from "./problems";
+import { actionFor, rulesOf, splitModel } from "./read-agent";
+import { quote } from "./splice-yaml";
+
+export interface Fix {
+  label: string;
+  text: string;
+}
+
+type Candidate = [label: string, attempt: () => string];
+
+const namedColors = new Map(
+  Object.entries({
+    red: "#dc2626",
+    orange: "#ea580c",
+    yellow: "#ca8a04",
+    green: "#16a34a",
+    cyan: "#0891b2",
+    blue: "#2563eb",
+    purple: "#9333ea",
+    pink: "#db2777",
+  }),
+);
+const ruleKeys = ["permission", "permissions", "tools"];
+
+function inFrontmatter(text: string, edit: (source: string) => string): string {
+  const { start = 0, end = 0 } = findLayout(text) ?? {};
+  return text.slice(0, start) + edit(text.slice(start, end)) + text.slice(end);
+}
+
+/** Edits to the text around one line, for what does not parse or parses as something else. */
+function lineCandidates(text: string, index: number): Candidate[] {
+  const lines = text.split("\n");
+  const line = lines[index] ?? "";
+  const withLine = (at: number, ...replacement: string[]) =>
+    lines.toSpliced(at, 1, ...replacement).join("\n");
+  const indentOf = (each = "") => /^ */.exec(each)?.[0] ?? "";
+  const key = /^\s*[^\s#][^:]*:/.exec(line)?.[0];
+  const twin = lines.findLastIndex((each, at) => at < index && key && each.startsWith(key));
+  const quoted = line.replace(
+    /^(\s*[\w-]+:[ \t]+)([^"'\s][^\r]*)/,
+    (_, head, value) => head + quote(value.trim()),
+  );
+  return [
+    [
+      "Quote the pattern",
+      () =>
+        withLine(
+          index,
+          line.replace(/^(\s*)(\*[^:]*):/, (_, indent, pattern) => `${indent}${quote(pattern)}:`),
+        ),
+    ],
+    ["Remove the earlier one", () => (twin < 0 ? text : withLine(twin))],
+    [
+      "Line it up with the line above",
+      () =>
+        indentOf(line) && indentOf(lines[index - 1])
+          ? withLine(index, indentOf(lines[index - 1]) + line.trimStart())
+          : text,
+    ],
+    ["Quote the value", () => withLine(index, quoted)],
+  ];
+}
+
+function fileCandidates(text: string): Candidate[] {
+  const lineEnd = lineEndOf(text);
+  const [bom, rest] = [text.slice(0, bomLength(text)), text.slice(bomLength(text))];
+  const misplaced = /^\s*(<!--.*?-->)?\s*([-–—]+)[ \t]*\r?\n(.*?\n)\2[ \t]*(?:\r?\n|$)/s;
+  return [
+    [
+      "Indent with spaces",
+      () =>
+        inFrontmatter(text, (source) =>
+          source.replace(/^[\t\u00a0 ]+/gm, (indent) =>
+            indent.replaceAll("\t", "  ").replaceAll("\u00a0", " "),
+          ),
+        ),
+    ],
+    [
+      "Put the frontmatter first",
+      () =>
+        findLayout(text)
+          ? text
+          : bom +
+            rest.replace(
+              misplaced,
+              (_, comment, _fence, source) =>
+                `---${lineEnd}${source}---${lineEnd}${comment ? comment + lineEnd : ""}`,
+            ),
+    ],
+    [
+      "Close the frontmatter",
+      () => (findLayout(text)?.isClosed === false ? text.replace(/\n(?=\r?\n)/, `\n---${lineEnd}`) : text),
+    ],
+  ];
+}
+
+/** What a mistyped value was probably meant to be. */
+function guessValues(key: string, value: unknown): unknown[] {
+  if (typeof value === "boolean") return [value ? "allow" : "deny"];
+  if (key === "model" && isFields(value)) return [splitModel(value as never).model];
+  // The strictest, so that nothing gains rights.
+  if (isFields(value)) return effects.filter((effect) => Object.values(value).includes(effect)).slice(-1);
+  if (typeof value !== "string") return [];
+  const word = value
+    .trim()
+    .toLowerCase()
+    .replace(/^[“‘]|[”’]$/g, "");
+  const truth = /^(true|yes|on)$/.test(word) || (/^(false|no|off)$/.test(word) ? false : undefined);
+  const number = /^\d+([.,]\d{1,2})?$/.test(word) ? Number(word.replace(",", ".")) : undefined;
+  return [namedColors.get(word), number, truth, word].filter((guess) => guess !== undefined);
+}
+
+/** Rules in a spelling that this version does not read, as 1.x's format has them. */
+function strayRules({ tools, permissions }: Fields): Rule[] {
+  const classicName = (action: string) =>
+    ["bash", "task"].find((tool) => actionFor(tool, 2) === action) ?? action;
+  if (Array.isArray(permissions))
+    return permissions.map(({ action, resource, effect }) => ({
+      action: classicName(action),
+      pattern: resource,
+      effect,
+    }));
+  if (permissions || isFields(tools)) return rulesOf(permissions);
+  const allowed = String(tools)
+    .toLowerCase()
+    .split(/\s*,\s*/);
+  // A list says that only these may be used. Allowing them outright would lift the project's own rules.
+  const others = [
+    "bash",
+    "edit",
+    "read",
+    "grep",
+    "glob",
+    "webfetch",
+    "websearch",
+    "task",
+    "skill",
+    "todowrite",
+  ];
+  return others
+    .filter((tool) => !allowed.includes(tool) && !(tool === "edit" && allowed.includes("write")))
+    .map((action) => ({ action, pattern: "*", effect: "deny" }));
+}
+
+function fieldCandidates(text: string, fields: Fields, path: string[], name: string): Candidate[] {
+  const [top = ""] = path;
+  const value = path.reduce<unknown>((each, key) => (each as Fields | undefined)?.[key], fields);
+  const set = (at: string[], to: unknown) => withFields(text, withPath(fields, at, to));
+  const renamed = (to: string, moved: unknown) =>
+    withFields(
+      text,
+      Object.fromEntries(
+        Object.entries(fields).flatMap(([key, each]) =>
+          key === top ? [[to, moved]] : key === to ? [] : [[key, each]],
+        ),
+      ),
+    );
+  const candidates = guessValues(top, value).map(
+    (guess): Candidate => [`Change it to ${guess}`, () => set(path, guess)],
+  );
+
+  const rightKey = { hide: "hidden", disabled: "disable" }[top];
+  if (rightKey) candidates.push([`Call it ${rightKey}`, () => renamed(rightKey, value)]);
+  if (top === "name" && value === undefined)
+    candidates.push([`Name it ${name}`, () => withFields(text, { name, ...fields })]);
+  if (top === "permissions" && Array.isArray(value))
+    candidates.push([
+      "Use opencode 2's names",
+      () =>
+        set(
+          path,
+          value.map((rule) => ({ ...rule, action: actionFor(rule.action, 2) })),
+        ),
+    ]);
+  if (path.length === 1 && value && (top === "permissions" || top === "tools"))
+    candidates.push([
+      "Rewrite as permission",
+      () =>
+        renamed("permission", toPermission([...rulesOf(fields.permission), ...strayRules({ [top]: value })])),
+    ]);
+  return candidates;
+}
+
+/** A change that is known to make the problem go away, if one of the usual ones does. None drops a rule. */
+export function findFix(located: Located, text: string, dialect: Dialect, problem: Finding): Fix | undefined {
+  const fields = readFields(text);
+  const path = typeof problem.at === "number" ? [] : problem.at.map(String);
+  const [top = ""] = path;
+  const isRemovable = fields && top && !ruleKeys.includes(top) && !/^disabled?$/.test(top);
+  const candidates: Candidate[] = [
+    ...fileCandidates(text),
+    ...(fields && top ? fieldCandidates(text, fields, path, located.name) : []),
+    // A parser often notices only on the next line.
+    ...(fields ? [1] : [1, 2]).flatMap((back) => lineCandidates(text, problem.line - back)),
+    ...(isRemovable
+      ? [[`Remove ${top}`, () => withFields(text, withPath(fields, [top], null))] satisfies Candidate]
+      : []),
+  ];
+  const before = findProblems(located, text, dialect);
+
+  for (const [label, attempt] of candidates) {
+    try {
+      const fixed = attempt();
+      if (fixed === text) continue;
+      const after = findProblems(located, fixed, dialect);
+      // Once the text parses further, it may show problems that were hidden so far.
+      const isBetter = fields
+        ? readFields(fixed) &&
+          after.length < before.length &&
+          !after.some(({ at }) => String(at) === String(problem.at))
+        : after.every(({ at }) => typeof at !== "number" || at > problem.line);
+      if (isBetter) return { label, text: fixed };
+    } catch {
+      // That edit cannot be made to this text.
+    }
+  }
+  return undefined;
+}

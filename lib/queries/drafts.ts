@@ -1,0 +1,48 @@
+import { useEffect, useState } from "react";
+import { useActor } from "./actor";
+
+/** An unsaved text, with the one that it began from. */
+export interface Draft {
+  text: string;
+  base: string;
+  version: string | null;
+  /** The earlier text that it restores. */
+  revision?: string;
+}
+
+const usePrefix = (placeId: string) => `wheelhouse-draft ${useActor().id} ${placeId} `;
+
+/** Kept in this browser with every change, so that it outlives a reload, a crash and a sign-out. */
+export function useDraft(placeId: string, path: string) {
+  const key = usePrefix(placeId) + path;
+  const [draft, setDraft] = useState<Draft | undefined>(
+    () => JSON.parse(localStorage.getItem(key) ?? "null") ?? undefined,
+  );
+  const [isKept, setIsKept] = useState(true);
+
+  function keep(next: Draft | undefined): void {
+    setDraft(next);
+    try {
+      if (next) localStorage.setItem(key, JSON.stringify(next));
+      else localStorage.removeItem(key);
+      setIsKept(true);
+    } catch {
+      setIsKept(false);
+    }
+  }
+  return { draft, keep, isKept };
+}
+
+/** The paths that have one. */
+export function useDraftPaths(placeId: string): string[] {
+  const prefix = usePrefix(placeId);
+  const [paths, setPaths] = useState<string[]>([]);
+  useEffect(
+    () =>
+      setPaths(
+        Object.keys(localStorage).flatMap((key) => (key.startsWith(prefix) ? key.slice(prefix.length) : [])),
+      ),
+    [prefix],
+  );
+  return paths;
+}
