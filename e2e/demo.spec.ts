@@ -85,6 +85,7 @@ for (const [look, colorScheme, width] of [
     await page.setViewportSize({ width, height: 800 });
     await signInAt(page, "/");
     const [waiting] = (await demo.api("/sessions?title=cent short")).items;
+    const [checkout] = (await demo.api("/projects")).items[0].checkouts;
     const [finished] = (await demo.api("/sessions?sort=cost")).items;
     for (const path of [
       "/",
@@ -98,6 +99,12 @@ for (const [look, colorScheme, width] of [
       "/stats",
       "/stats/budgets",
       "/stats/prices",
+      "/agents",
+      "/agents/skills",
+      "/agents/rules",
+      "/commands",
+      `/agents/edit?in=${checkout.id}&path=.opencode/agents/releaser.md`,
+      `/commands/edit?in=${checkout.id}&path=.opencode/commands/fix-test.md`,
       "/settings",
       "/settings/people",
       "/settings/audit",
@@ -105,6 +112,7 @@ for (const [look, colorScheme, width] of [
       "/settings/notifications",
     ]) {
       await open(page, demo.url + path);
+      await expect(page.getByRole("status", { name: "Loading" })).toHaveCount(0);
       const { violations } = await new AxeBuilder({ page })
         .withTags(["wcag2a", "wcag2aa", "wcag21aa"])
         .analyze();

@@ -10,11 +10,13 @@ const anyone = words("health openApi join signIn beginSingleSignOn finishSingleS
 const readers =
   words(`events me signOut listTokens listServers getServer listProjects listSessions getSession listMessages
   getMessage getAttachment listInbox countInbox getRequest listGrants listSavedApprovals listHistory summariseHistory exportHistory
-  stats exportStats listCostliest exportCostliest listPrices listBudgets readChoice listDevices`);
+  stats exportStats listCostliest exportCostliest listPrices listBudgets readChoice listDevices
+  listDefinitions openDefinition draftOverride listRevisions getRevision readLive listDefinitionUsage planReload offerRule`);
 const inPerson = words(
   "changePassword createToken revokeToken signOutEverywhere saveChoice addDevice testDevice removeDevice",
 );
-const members = words("listPeople decide answer stopAsker listOffers revokeGrant revokeSavedApproval");
+const members = words(`listPeople decide answer stopAsker listOffers revokeGrant revokeSavedApproval
+  editDefinition saveDefinition deleteDefinition moveDefinition reload`);
 const admins =
   words(`addServer testConnection testServer editServer shareServer removeServer editPerson signOutPerson
   listInvites invite withdrawInvite listAudit exportAudit listWebhooks addWebhook testWebhook removeWebhook
@@ -104,6 +106,7 @@ test("every route admits exactly who it should, and no answer, page or log line 
     servers: (await wheelhouse.api("/servers")).items[0].id,
     sessions: request.sessionId,
     inbox: request.id,
+    checkouts: (await wheelhouse.api("/projects")).items[0].checkouts[0].id,
   };
   const bodies = {
     shareServer: { everyone: "acts", people: [] },
@@ -127,6 +130,11 @@ test("every route admits exactly who it should, and no answer, page or log line 
       "/stats",
       "/stats/budgets",
       "/stats/prices",
+      "/agents",
+      "/agents/skills",
+      "/agents/rules",
+      "/commands",
+      `/agents/edit?in=${ids.checkouts}&path=AGENTS.md`,
       "/settings",
       "/settings/account",
       "/settings/notifications",
@@ -147,7 +155,7 @@ test("every route admits exactly who it should, and no answer, page or log line 
       const path = template
         .replace("{id}", (!spared && ids[template.split("/")[2]]) || "none")
         .replace("{messageId}", messageId)
-        .replace(/\{(partId|approvalId)}/, "none");
+        .replace(/\{(partId|approvalId|revisionId)}/, "none");
       if (name === "signOut") headers = await headersFor(who);
       const { status } = await send(headers, method, path, bodies[name]);
       expect(status, `${who}: ${name}`).toBeLessThan(500);

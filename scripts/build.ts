@@ -29,6 +29,8 @@ await build({
   minifyWhitespace: true,
   // The driver is compiled for the user's platform at install.
   external: ["better-sqlite3", "pg-native"],
+  // Its default entry loads its parts in a way that no bundler can follow.
+  alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" },
   // Bundled CommonJS packages still call `require` for Node's own modules.
   banner: { js: 'const require = process.getBuiltinModule("module").createRequire(import.meta.url);' },
 });

@@ -41,7 +41,7 @@ export function NameDialog({ title, kind, initial = "", submit, pathOf, onName, 
           autoCapitalize="none"
           value={typed}
           onChange={(event) => setTyped(event.target.value)}
-          hint={pathOf(name || "…")}
+          hint={pathOf(name || "name")}
         />
         {children}
         <DialogActions change={change} submit={submit} onClose={onClose} />

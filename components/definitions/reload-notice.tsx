@@ -127,7 +127,7 @@ export function ReloadNotice({
   const isBehind =
     states.some((file) => file?.state === "not-live") ||
     (!path && others.some(({ origin }) => origin === "removed"));
-  if (place.dialect === 2 || (!reload && !isBehind)) return null;
+  if (place.dialect === 2 || !(isBehind || (reload && !path))) return null;
   const waiting = `Saved changes go live once nothing runs ${isGlobalPlace(placeId) ? "on this server" : "in this checkout"}.`;
   const held = reload?.held && `Saved changes are not live. ${reload.held}`;
   return (

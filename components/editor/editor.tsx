@@ -44,7 +44,7 @@ function Header({
   const placeName = usePlaces().find(({ id }) => id === placeId)?.label;
   return (
     <header className="flex shrink-0 flex-wrap items-center gap-x-3 gap-y-1.5 border-b px-4 py-2.5 sm:px-6">
-      <div className="min-w-0 flex-1 basis-64">
+      <div className="min-w-0 flex-1 basis-80">
         <div className="flex items-center gap-1.5">
           <Trail steps={[{ href: listUrl(located.kind, placeId), title: kindWords[located.kind].plural }]} />
           <h1 className="truncate font-semibold text-base">{displayName(located.kind, located.name)}</h1>

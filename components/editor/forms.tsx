@@ -1,8 +1,9 @@
 import type { ReactNode } from "react";
-import { getField, isNative, setFields } from "@/lib/contracts/definitions/edit-fields";
+import { getField, getRules, isNative, setFields } from "@/lib/contracts/definitions/edit-fields";
 import { hexColor, modes } from "@/lib/contracts/definitions/field-schemas";
 import { isFields } from "@/lib/contracts/definitions/frontmatter";
 import type { Live } from "@/lib/contracts/definitions/shapes";
+import { matchesPattern } from "@/lib/contracts/rules";
 import {
   BodyField,
   bind,
@@ -71,6 +72,12 @@ function ToolsField({ document: { type, fields = {}, edit } }: { document: Docum
   const toolOf = (key: string) => (key === "write" || key === "patch" ? "edit" : key);
   const isOn = (tool: string) => entries.findLast(([key]) => toolOf(key) === tool)?.[1] !== false;
 
+  const rules = getRules(type, fields);
+  const isDeniedByRule = (tool: string) => {
+    const last = rules.findLast(({ action }) => matchesPattern(action, tool));
+    return last?.pattern === "*" && last.effect === "deny";
+  };
+
   function toggle(tool: string, on: boolean): void {
     const others = entries.filter(([key]) => toolOf(key) !== tool);
     const next = on ? others : [...others, [tool, false]];
@@ -78,7 +85,7 @@ function ToolsField({ document: { type, fields = {}, edit } }: { document: Docum
   }
 
   return (
-    <Labelled label="Tools" hint="A tool that is off is denied, unless a rule below names it.">
+    <Labelled label="Tools" hint="A tool that is off is denied. A rule below that names it wins.">
       <fieldset aria-label="Tools" className="flex flex-wrap gap-1.5">
         {[...new Set([...tools, ...entries.map(([key]) => toolOf(key))])].map((tool) => (
           <label
@@ -87,7 +94,8 @@ function ToolsField({ document: { type, fields = {}, edit } }: { document: Docum
           >
             <input
               type="checkbox"
-              checked={isOn(tool)}
+              checked={isOn(tool) && !isDeniedByRule(tool)}
+              disabled={isDeniedByRule(tool)}
               onChange={({ target }) => toggle(tool, target.checked)}
               className="accent-accent-solid"
             />

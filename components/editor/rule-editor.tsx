@@ -42,7 +42,7 @@ export function rulesIn({ type, fields = {}, edit }: Document) {
   };
 }
 
-export const describeRule = ({ action, pattern, effect }: Rule) => `${action} ${pattern} → ${effect}`;
+export const describeRule = ({ action, pattern, effect }: Rule) => `${action} ${pattern}: ${effect}`;
 
 function RuleRow({
   document,

@@ -26,6 +26,13 @@ const theme = EditorView.theme({
   ".cm-scroller": { fontFamily: "var(--font-mono)", lineHeight: "1.65", fontVariantLigatures: "none" },
   ".cm-content": { padding: "12px 12px 12px 0", caretColor: "var(--color-ink)" },
   ".cm-gutters": { background: "none", border: "none", color: "var(--color-muted)", padding: "0 4px 0 12px" },
+  // In place of an inline image, which the security policy does not allow.
+  ".cm-lintRange": {
+    backgroundImage: "none !important",
+    textDecoration: "underline wavy var(--color-warn-solid)",
+    textUnderlineOffset: "3px",
+  },
+  ".cm-lintRange-error": { textDecorationColor: "var(--color-bad)" },
   ".cm-tooltip": {
     background: "var(--color-surface)",
     border: "1px solid var(--color-line)",

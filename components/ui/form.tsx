@@ -204,7 +204,7 @@ export function DayRange({ values, onChange }: { values: Days; onChange(change: 
     />
   );
   return (
-    <div className="flex max-w-full shrink-0 items-center gap-1.5 text-muted">
+    <div className="flex max-w-full shrink-0 items-center gap-1.5 text-muted max-sm:w-full">
       {input("from")}
       to
       {input("to")}

@@ -2,8 +2,8 @@ import type { Kind } from "@/lib/contracts/definitions/paths";
 import type { Definition, Move, Removal, TextChange } from "@/lib/contracts/definitions/shapes";
 import type { Answer } from "@/lib/contracts/endpoints";
 import { api, withQuery } from "./api";
-import { useChange } from "./mutations";
 import { get } from "./options";
+import { useChange } from "./use-change";
 
 const at = (placeId: string, rest = "") => `/checkouts/${encodeURIComponent(placeId)}/definitions${rest}`;
 

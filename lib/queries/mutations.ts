@@ -1,4 +1,4 @@
-import { useMutation, useQueryClient } from "@tanstack/react-query";
+import { useMutation } from "@tanstack/react-query";
 import type { PersonChange } from "@/lib/contracts/accounts";
 import type { Answer } from "@/lib/contracts/endpoints";
 import { isAppError, messageOf } from "@/lib/contracts/errors";
@@ -8,12 +8,7 @@ import type { Decision, InboxRequest } from "@/lib/contracts/requests";
 import type { Server, ServerChange, Sharing } from "@/lib/contracts/servers";
 import { api } from "./api";
 import { turnNoticesOff, turnNoticesOn } from "./this-browser";
-
-/** A mutation that stays pending until the page shows its effect, whether it worked or not. */
-export function useChange<Input, Result>(topic: string, mutationFn: (input: Input) => Promise<Result>) {
-  const client = useQueryClient();
-  return useMutation({ mutationFn, onSettled: () => client.invalidateQueries({ queryKey: [topic] }) });
-}
+import { useChange } from "./use-change";
 
 const sendDecision = (requestId: string, decision: Decision) =>
   api<InboxRequest>(

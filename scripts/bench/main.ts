@@ -7,6 +7,7 @@ import { withAgents } from "@/lib/testing/agents";
 import { startDatabase } from "@/lib/testing/postgres";
 import { createScratch } from "@/lib/testing/scratch";
 import { benchCardDelay } from "./card-delay";
+import { benchDefinitions } from "./definitions";
 import { benchFirstSync } from "./first-sync";
 
 const { values } = parseArgs({
@@ -42,6 +43,7 @@ try {
     columns.push({
       ...(wanted("sync") &&
         (await benchFirstSync(scratch, sandbox, await newDatabase(), !values["skip-download"]))),
+      ...(wanted("definitions") && (await benchDefinitions(scratch, agents, newDatabase))),
       ...(wanted("cards") && (await benchCardDelay(scratch, agents, await newDatabase()))),
     });
     await sandbox.stop();

@@ -166,6 +166,13 @@ function fieldCandidates(text: string, fields: Fields, path: string[], name: str
     (guess): Candidate => [`Change it to ${guess}`, () => set(path, guess)],
   );
 
+  const siblings = (fields.permission as Fields | undefined)?.[path[1] ?? ""];
+  for (const [at, rules] of [
+    [path.slice(0, 2), siblings],
+    [[top], fields.permission],
+  ] as const)
+    if (top === "permission" && path.length === 3 && isFields(rules) && "*" in rules)
+      candidates.push(["Put the catch-all first", () => set([...at], { "*": rules["*"], ...rules })]);
   const rightKey = { hide: "hidden", disabled: "disable" }[top];
   if (rightKey) candidates.push([`Call it ${rightKey}`, () => renamed(rightKey, value)]);
   if (top === "name" && value === undefined)
@@ -186,6 +193,13 @@ function fieldCandidates(text: string, fields: Fields, path: string[], name: str
         renamed("permission", toPermission([...rulesOf(fields.permission), ...strayRules({ [top]: value })])),
     ]);
   return candidates;
+}
+
+/** Advice may come to light once nothing worse hides it. */
+function isMilder(after: Finding[], before: Finding[]): boolean {
+  const harmful = (findings: Finding[]) =>
+    findings.filter(({ harm }) => Object.values(harm).some((each) => each && each !== "note")).length;
+  return (harmful(after) - harmful(before) || after.length - before.length) < 0;
 }
 
 /** A change that is known to make the problem go away, if one of the usual ones does. None drops a rule. */
@@ -213,7 +227,7 @@ export function findFix(located: Located, text: string, dialect: Dialect, proble
       // Once the text parses further, it may show problems that were hidden so far.
       const isBetter = fields
         ? readFields(fixed) &&
-          after.length < before.length &&
+          isMilder(after, before) &&
           !after.some(({ at }) => String(at) === String(problem.at))
         : after.every(({ at }) => typeof at !== "number" || at > problem.line);
       if (isBetter) return { label, text: fixed };

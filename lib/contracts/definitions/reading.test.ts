@@ -50,6 +50,12 @@ describe("a faulty file", () => {
       [4, "strips", "skips"],
       ["permission:", "  bash:", '    "*": deny'],
     ],
+    [
+      "a catch-all placed last",
+      ["permission:", "  bash:", "    rm *: deny", '    "*": ask'],
+      [4, "note", undefined],
+      ["permission:", "  bash:", '    "*": ask', "    rm *: deny"],
+    ],
     ["a key twice", ["mode: all", "mode: primary"], [3, "strips", "skips"], ["mode: primary"]],
     [
       "uneven indentation",

@@ -247,10 +247,13 @@ describe.each([
     expect(readFileSync(join(world.agents.home, "config/opencode/agents/everywhere.md"), "utf8")).toBe("Hi");
   });
 
-  test.skipIf(isOnDisk)("are listed as last read while the server is away", async () => {
+  test("are still listed while the server is away", async () => {
     const project = await openProject(world, { [path]: "Hi" });
     await project.list();
     const list = await world.whileCutOff(() => listDefinitions(world.app, project.id, { limit: 500 }));
-    expect(list).toMatchObject({ items: [{ path }], outdated: expect.stringMatching(/reach/) });
+    expect(list).toMatchObject({
+      items: [{ path }],
+      outdated: isOnDisk ? null : expect.stringMatching(/reach/),
+    });
   });
 });

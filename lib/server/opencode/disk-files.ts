@@ -1,9 +1,9 @@
 import { randomUUID } from "node:crypto";
+import { readdirSync, statSync } from "node:fs";
 import {
   chmod,
   lstat,
   mkdir,
-  readdir,
   readFile,
   realpath,
   rename,
@@ -18,6 +18,15 @@ import { AppError, isAppError } from "@/lib/contracts/errors";
 import type { Entry, Files } from "./workspace";
 
 const orNothing = <Found>(lookup: Promise<Found>) => lookup.catch(() => undefined);
+
+/** A link may lead nowhere, or round in a circle. */
+function statOrNothing(path: string) {
+  try {
+    return statSync(path);
+  } catch {
+    return undefined;
+  }
+}
 
 /** Says what the system refused, such as a write to a full disk. */
 function explained<Args extends unknown[], Result>(verb: string, action: (...args: Args) => Promise<Result>) {
@@ -43,8 +52,9 @@ async function follow(path: string): Promise<string | undefined> {
 export function createDiskFiles(directory: string): Files {
   const within = (path: string) => join(/*turbopackIgnore: true*/ directory, path);
 
-  async function describe(folder: string, name: string): Promise<Entry[]> {
-    const found = await orNothing(stat(join(folder, name)));
+  // Not asynchronous: for a folder of hundreds, that costs several times as much as the calls themselves.
+  function describe(folder: string, name: string): Entry[] {
+    const found = statOrNothing(`${folder}/${name}`);
     if (found?.isFile())
       return [{ name, isFolder: false, stamp: `${found.ino} ${found.size} ${found.ctimeMs}` }];
     // A pipe or a device would never finish being read.
@@ -54,7 +64,7 @@ export function createDiskFiles(directory: string): Files {
   return {
     list: explained("list", async (folder: string) => {
       const path = within(folder);
-      return (await Promise.all((await readdir(path)).map((name) => describe(path, name)))).flat();
+      return readdirSync(path).flatMap((name) => describe(path, name));
     }),
 
     read: explained("read", async (path: string) => {
@@ -67,7 +77,7 @@ export function createDiskFiles(directory: string): Files {
       const [top, real, found] = await Promise.all([
         orNothing(realpath(directory)),
         follow(within(path)),
-        orNothing(stat(within(path))),
+        statOrNothing(within(path)),
       ]);
       if (!top) throw new AppError("not_found", `${directory} no longer exists.`);
       const isPlain = !found || found.isFile() || found.isDirectory();
@@ -83,7 +93,7 @@ export function createDiskFiles(directory: string): Files {
       const target = within(path);
       // Renamed into place, so that neither a crash nor opencode ever meets half a file.
       const temporary = join(dirname(target), `.${randomUUID()}.tmp`);
-      const mode = (await orNothing(stat(target)))?.mode;
+      const mode = statOrNothing(target)?.mode;
       await mkdir(dirname(target), { recursive: true });
       try {
         await writeFile(temporary, text, { flag: "wx", flush: true, mode });
