@@ -1,7 +1,7 @@
 import { useMemo } from "react";
+import { type DiffLine, parseDiff } from "@/lib/contracts/parse-diff";
 import { Exact } from "./exact";
 import { Lines } from "./lines";
-import { type DiffLine, parseDiff } from "./parse-diff";
 
 const classes: Record<DiffLine["kind"], string | undefined> = {
   file: "font-semibold",

@@ -5,10 +5,17 @@ import { useServers } from "@/components/servers/server-status";
 import { FormError, Option } from "@/components/ui/form";
 import { Card } from "@/components/ui/page";
 import { Loaded } from "@/components/ui/states";
-import { topicLabels, topics } from "@/lib/contracts/notice-topics";
+import { type Topic, topicLabels, topics } from "@/lib/contracts/notice-topics";
 import type { Choice } from "@/lib/contracts/notices";
 import { useSaveChoice } from "@/lib/queries/mutations";
 import { choiceQuery } from "@/lib/queries/options";
+
+const notes: Partial<Record<Topic, string>> = {
+  "request.waiting": "that I may answer",
+  "review.requested": "from me",
+  "review.given": "of my share",
+  "comment.added": "for me, or on my share",
+};
 
 const toggled = <Item,>(items: Item[], item: Item) =>
   items.includes(item) ? items.filter((other) => other !== item) : [...items, item];
@@ -26,7 +33,7 @@ function ChoiceFields({ saved }: { saved: Choice }) {
             key={topic}
             type="checkbox"
             label={topicLabels[topic]}
-            note={topic === "request.waiting" ? "that I may answer" : undefined}
+            note={notes[topic]}
             checked={choice.topics.includes(topic)}
             onChange={() => save.mutate({ ...choice, topics: toggled(choice.topics, topic) })}
           />

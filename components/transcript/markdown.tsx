@@ -2,6 +2,7 @@ import { memo } from "react";
 import ReactMarkdown, { type Components } from "react-markdown";
 import remarkGfm from "remark-gfm";
 import { Code } from "@/components/code/code";
+import { isTooHardToRender } from "@/lib/contracts/markdown-limits";
 
 const outward = { target: "_blank", rel: "noreferrer nofollow" };
 
@@ -38,13 +39,9 @@ const components: Components = {
 
 const plugins = [remarkGfm];
 
-// Past these the parser takes seconds or overflows the stack, and such text is not prose anyway.
-const maxLength = 100_000;
-const deeplyNested = /^(?:[ \t]*(?:>|[-+*] |\d+[.)] )){40}|[*_[]{200}/m;
-
 /** HTML in the text is shown as text. */
 export const Markdown = memo(function Markdown({ text }: { text: string }) {
-  if (text.length > maxLength || deeplyNested.test(text)) return <Code code={text} label="Text" />;
+  if (isTooHardToRender(text)) return <Code code={text} label="Text" />;
   return (
     <div className="markdown">
       <ReactMarkdown remarkPlugins={plugins} components={components}>

@@ -1,17 +1,19 @@
 import { AppError } from "@/lib/contracts/errors";
 import type { Environment } from "@/lib/local/environment";
 
-export type Client = <Answer>(path: string) => Promise<Answer>;
+export type Client = <Answer>(path: string, post?: object | Uint8Array<ArrayBuffer>) => Promise<Answer>;
 
-/** Reads from a running Wheelhouse, as the owner of the token. */
+/** Calls a running Wheelhouse, as the owner of the token. */
 export function createClient({ WHEELHOUSE_URL, WHEELHOUSE_TOKEN }: Environment): Client {
   const site = (WHEELHOUSE_URL?.trim() || "http://127.0.0.1:4700").replace(/\/+$/, "");
   const token = WHEELHOUSE_TOKEN?.trim();
   if (!token)
     throw new AppError("unauthenticated", "Set WHEELHOUSE_TOKEN to an API token from Settings → Account.");
 
-  return async (path) => {
+  return async (path, post) => {
     const init = {
+      method: post ? "POST" : "GET",
+      body: post instanceof Uint8Array ? post : JSON.stringify(post),
       headers: { authorization: `Bearer ${token}` },
       redirect: "manual",
       signal: AbortSignal.timeout(60_000),

@@ -4,6 +4,7 @@ import { serverUrlSchema } from "@/lib/contracts/servers";
 import manifest from "@/package.json" with { type: "json" };
 import type { ServeOptions } from "./serve";
 import { defaultDataDir } from "./settings";
+import type { ShareOptions } from "./share";
 import { shutDown, shutDownOnSignals } from "./shutdown";
 import type { StatsOptions } from "./stats";
 import type { WebServer } from "./web-server";
@@ -59,6 +60,16 @@ export async function runProgram(webServer: WebServer): Promise<void> {
     .option("--project <project>", 'only this project, by name or id; "" or . is the current one')
     .option("--json", "print JSON")
     .action(async (options: StatsOptions) => (await import("./stats")).printStats(options, env));
+
+  program
+    .command("share [session-id | file]")
+    .description("share a session, by default the latest of this directory, and print its link")
+    .option("--to <emails>", "only with these people, with commas between (default: the team)")
+    .option("--preview", "publish nothing; the link leads to a preview in which you can mask more")
+    .option("--update <link>", "update that share instead of making a new one")
+    .action(async (source: string | undefined, options: ShareOptions) =>
+      (await import("./share")).share(source, options, env),
+    );
 
   program
     .command("reset-password <email>")

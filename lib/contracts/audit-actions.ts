@@ -32,6 +32,14 @@ export const auditActions = {
   "definition.rename": "renamed a definition",
   "definition.delete": "deleted a definition",
   "server.reload": "reloaded opencode",
+  "share.create": "shared a session",
+  "share.update": "updated a share",
+  "share.audience": "changed who reads a share",
+  "share.revoke": "revoked a share",
+  "share.link": "made a public link",
+  "share.unlink": "ended a public link",
+  "settings.sharing": "changed whether public links are allowed",
+  "session.prompt": "prompted a session",
 } as const;
 
 export type AuditAction = keyof typeof auditActions;

@@ -8,6 +8,8 @@ export interface Endpoint {
   permission: Scope | "public";
   /** The query of a GET, or else the JSON body. */
   input?: z.ZodType;
+  /** The body is a file, and the input is in the query. */
+  takesFile?: boolean;
   /** For a body that may be larger than usual. */
   maxBodyBytes?: number;
   /** Left out where the answer is not JSON. */

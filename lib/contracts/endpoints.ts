@@ -27,6 +27,7 @@ import {
   sharingSchema,
 } from "./servers";
 import { sessionDetailSchema, sessionSchema, sessionsQuerySchema } from "./sessions";
+import { shareEndpoints } from "./share-endpoints";
 import { messagePageSchema, messageSchema, messagesQuerySchema } from "./transcript";
 import { usageEndpoints } from "./usage-endpoints";
 
@@ -257,6 +258,7 @@ export const endpoints = {
   ...noticeEndpoints,
   ...usageEndpoints,
   ...definitionEndpoints,
+  ...shareEndpoints,
 } as const satisfies Record<string, Endpoint>;
 
 export type Answer<Name extends keyof typeof endpoints> = (typeof endpoints)[Name] extends {

@@ -56,3 +56,12 @@ export const cacheHitRate = ({ input, cacheRead, cacheWrite }: Tokens) =>
 
 export const meanToolTime = ({ toolMs, toolCalls }: Figures) =>
   toolCalls > 0 ? formatDuration(toolMs / toolCalls) : "–";
+
+export const escapeRegExp = (text: string) => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+
+/** At most `length` characters, with an ellipsis if any were cut. */
+export const shortened = (text: string, length: number) =>
+  (text.length > length ? `${text.slice(0, length)}…` : text).toWellFormed();
+
+export const formatBytes = (bytes: number) =>
+  bytes < 2 ** 20 ? `${bytes / 1024} KiB` : `${bytes / 2 ** 20} MiB`;

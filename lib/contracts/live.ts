@@ -15,7 +15,11 @@ interface InSession {
 
 /** What changed, not the change itself: a tab refetches through the same access checks as any read. */
 export type LiveEvent =
-  { type: "access" } | { type: "usage" } | { type: "notice"; notice: Notice } | ServerEvent;
+  | { type: "access" }
+  | { type: "usage" }
+  | { type: "shares" }
+  | { type: "notice"; notice: Notice }
+  | ServerEvent;
 
 type ServerEvent = { serverId: string } & (
   | { type: "servers" | "sessions" | "requests" | "definitions" }

@@ -3,6 +3,9 @@ export const topicLabels = {
   "session.finished": "A session has finished",
   "session.failed": "A session has failed",
   "budget.reached": "A budget reaches a threshold",
+  "review.requested": "A review is asked for",
+  "review.given": "A review is given",
+  "comment.added": "A comment is added",
 } as const;
 
 export type Topic = keyof typeof topicLabels;

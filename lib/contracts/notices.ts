@@ -14,6 +14,8 @@ export interface Notice {
   server?: { id: string; name: string };
   budget?: { id: string; month: string; percent: number; amount: number; spent: number; personId?: string };
   session?: SessionLink;
+  /** `people` are those whom it concerns. */
+  share?: { id: string; people: string[] };
   request?: Pick<InboxRequest, "id" | "action" | "summary" | "risks">;
 }
 

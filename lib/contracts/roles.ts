@@ -10,8 +10,17 @@ const viewer = [
   "requests:read",
   "stats:read",
   "definitions:read",
+  "shares:read",
+  "shares:comment",
 ] as const;
-const member = [...viewer, "requests:answer", "sessions:steer", "definitions:edit", "people:read"] as const;
+const member = [
+  ...viewer,
+  "requests:answer",
+  "sessions:steer",
+  "definitions:edit",
+  "shares:create",
+  "people:read",
+] as const;
 const admin = [
   ...member,
   "servers:manage",
@@ -22,6 +31,7 @@ const admin = [
   "webhooks:manage",
   "prices:manage",
   "budgets:manage",
+  "shares:manage",
 ] as const;
 
 export type Scope = (typeof admin)[number];

@@ -44,6 +44,8 @@ export const sessionsQuerySchema = pageQuery(50).extend({
   project: filter,
   server: filter,
   model: filter,
+  opencodeId: filter,
+  directory: z.string().max(4000).optional(),
   state: z.enum(sessionStates).optional(),
   sort: z.enum(sessionSorts).default("updated"),
 });

@@ -25,6 +25,7 @@ const toolPart = partBase.extend({
   startedAt: z.number().optional(),
   durationMs: z.number().optional(),
   cutShort: z.enum(["rejected", "aborted", "restarted"]).optional().describe("Why it did not get to its end"),
+  hidden: z.boolean().optional().describe("Whoever shared it has left its output out"),
   subagent: z.string().optional().describe("The session that this call started"),
 });
 
@@ -72,12 +73,22 @@ export const messageSchema = messageContentSchema.extend({
 });
 export type Message = z.infer<typeof messageSchema>;
 
-export const messagesQuerySchema = pageQuery(40).extend({
+export const windowQuerySchema = pageQuery(40).extend({
+  from: z.string().max(100).optional().describe("Begin at this message, or at `start`, and not at the end"),
+  after: z.string().max(100).optional().describe("A `laterCursor`"),
+});
+export type WindowQuery = z.output<typeof windowQuerySchema>;
+
+export const messagesQuerySchema = windowQuerySchema.extend({
   since: z.coerce.number().int().min(0).optional().describe("Only messages changed after this revision"),
 });
 export type MessagesQuery = z.output<typeof messagesQuerySchema>;
 
 export const messagePageSchema = pageOf(messageSchema).extend({
+  laterCursor: z
+    .string()
+    .nullable()
+    .describe("Set if newer messages follow; `nextCursor` leads to older ones"),
   revision: z.number(),
   revertedFrom: z
     .string()
@@ -85,3 +96,8 @@ export const messagePageSchema = pageOf(messageSchema).extend({
     .describe("Marks an undo that can still be redone; when it changes, so does `reverted`"),
 });
 export type MessagePage = z.infer<typeof messagePageSchema>;
+
+export const exportQuerySchema = z.object({
+  format: z.enum(["markdown", "json"]).default("markdown").describe("JSON is for `opencode import`"),
+});
+export type ExportFormat = z.output<typeof exportQuerySchema>["format"];

@@ -5,6 +5,7 @@ import { createPeople } from "./migrations/003-people";
 import { createApprovals } from "./migrations/004-approvals";
 import { createBudgets } from "./migrations/005-budgets";
 import { createDefinitions } from "./migrations/006-definitions";
+import { createShares } from "./migrations/007-shares";
 import type { Db, Engine } from "./schema";
 
 const steps = {
@@ -14,6 +15,7 @@ const steps = {
   "004-approvals": createApprovals,
   "005-budgets": createBudgets,
   "006-definitions": createDefinitions,
+  "007-shares": createShares,
 };
 
 export async function migrate(db: Db, engine: Engine): Promise<void> {

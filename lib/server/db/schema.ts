@@ -8,6 +8,7 @@ import type { Role } from "@/lib/contracts/roles";
 import type { ServerState } from "@/lib/contracts/servers";
 import type { SessionState } from "@/lib/contracts/session-states";
 import type { ReloadRow, RevisionRow, UseRow } from "./definition-schema";
+import type { ShareTables } from "./share-schema";
 import type { BudgetRow, LedgerRow, PriceRow, RollupRow } from "./usage-schema";
 
 // Times are milliseconds since 1970 and money is billionths of a US dollar, both as integers.
@@ -198,7 +199,7 @@ interface AuthDates {
   updatedAt: string;
 }
 
-export interface Tables {
+export interface Tables extends ShareTables {
   users: AuthDates & {
     id: string;
     name: string;

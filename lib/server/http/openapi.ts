@@ -15,9 +15,12 @@ function jsonSchema(schema: z.ZodType, io: "input" | "output") {
 
 const asJson = (schema: object) => ({ "application/json": { schema } });
 
-function describeOperation(operationId: string, { route, summary, permission, input, output }: Endpoint) {
+function describeOperation(
+  operationId: string,
+  { route, summary, permission, input, output, takesFile }: Endpoint,
+) {
   const fields = input && jsonSchema(input, "input");
-  const hasBody = !route.startsWith("GET");
+  const hasBody = !route.startsWith("GET") && !takesFile;
   const inPath = [...route.matchAll(/\{(\w+)\}/g)].map(([, name]) => ({
     name,
     in: "path",
@@ -37,6 +40,7 @@ function describeOperation(operationId: string, { route, summary, permission, in
     ...(permission === "public" && { security: [] }),
     parameters: [...inPath, ...inQuery],
     ...(hasBody && fields && { requestBody: { required: true, content: asJson(fields) } }),
+    ...(takesFile && { requestBody: { required: true, content: { "application/octet-stream": {} } } }),
     responses: {
       200: { description: "Success", ...(output && { content: asJson(jsonSchema(output, "output")) }) },
       default: { description: "Failure", content: asJson({ $ref: "#/components/schemas/Error" }) },

@@ -1,25 +1,32 @@
 import type { z } from "zod";
+import type { Endpoint } from "@/lib/contracts/endpoint";
 import { AppError } from "@/lib/contracts/errors";
+import { formatBytes } from "@/lib/contracts/format";
 
 const usualBodyBytes = 256 * 1024;
 
-async function readBody(request: Request, maxBodyBytes: number): Promise<unknown> {
+export async function readBytes(
+  request: Request,
+  { maxBodyBytes = usualBodyBytes }: Endpoint,
+): Promise<Buffer> {
   const chunks: Uint8Array[] = [];
   let size = 0;
   // Cancelling would drop the connection before the refusal is sent.
   for await (const chunk of request.body?.values({ preventCancel: true }) ?? []) {
     size += chunk.length;
     if (size > maxBodyBytes)
-      throw new AppError("too_large", `The body is larger than ${maxBodyBytes / 1024} KiB.`);
+      throw new AppError("too_large", `The body is larger than ${formatBytes(maxBodyBytes)}.`);
     chunks.push(chunk);
   }
-  if (size === 0) return {};
-  return new Blob(chunks as BlobPart[])
-    .text()
-    .then(JSON.parse)
-    .catch(() => {
-      throw new AppError("bad_request", "The body is not valid JSON.");
-    });
+  return Buffer.concat(chunks);
+}
+
+function parseBody(bytes: Buffer): unknown {
+  try {
+    return bytes.length === 0 ? {} : JSON.parse(new TextDecoder().decode(bytes));
+  } catch {
+    throw new AppError("bad_request", "The body is not valid JSON.");
+  }
 }
 
 function describeIssue({ path, message }: z.core.$ZodIssue): string {
@@ -30,16 +37,12 @@ function describeIssue({ path, message }: z.core.$ZodIssue): string {
     : `${field} is not valid: ${message.replace(/^(Invalid|Too) \w+: /, "")}.`;
 }
 
-export async function readInput(
-  schema: z.ZodType,
-  request: Request,
-  maxBodyBytes = usualBodyBytes,
-): Promise<unknown> {
+export async function readInput(schema: z.ZodType, request: Request, endpoint: Endpoint): Promise<unknown> {
   const query = [...new URL(request.url).searchParams].filter(([, value]) => value !== "");
   const value =
-    request.method === "GET" || request.method === "HEAD"
+    request.method === "GET" || request.method === "HEAD" || endpoint.takesFile
       ? Object.fromEntries(query)
-      : await readBody(request, maxBodyBytes);
+      : parseBody(await readBytes(request, endpoint));
   const { data, error } = schema.safeParse(value, {
     error: (issue) => (issue.code === "invalid_type" && issue.input === undefined ? "is missing" : undefined),
   });

@@ -53,7 +53,7 @@ export function route<E extends Endpoint>(endpoint: E, handler: Handler<E>) {
     try {
       runtime = getRuntime();
       const context = await authorise(runtime, endpoint, request);
-      const input = endpoint.input && (await readInput(endpoint.input, request, endpoint.maxBodyBytes));
+      const input = endpoint.input && (await readInput(endpoint.input, request, endpoint));
       const answer = await handler(
         ...([context, { input, params: await params, request }] as Parameters<Handler<E>>),
       );

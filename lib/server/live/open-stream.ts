@@ -65,7 +65,7 @@ export function openStream(
         return;
       }
       if (event.type === "servers" || event.type === "access") await refreshAccess();
-      if (event.type === "access" || event.type === "usage" || mayHear(event)) send(event);
+      if (!("serverId" in event) || mayHear(event)) send(event);
     }
 
     // In order, so that no event overtakes a change of access.

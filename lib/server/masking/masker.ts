@@ -1,6 +1,7 @@
 import { createHmac, randomBytes } from "node:crypto";
-import { placeholder } from "@/lib/contracts/mask";
+import { escapeRegExp } from "@/lib/contracts/format";
 import { findSecrets, type Span } from "./find-secrets";
+import { cutAtSpans, replaceSpans } from "./spans";
 
 export interface Masker {
   text(text: string): string;
@@ -28,10 +29,6 @@ type Holder = Record<string, unknown>;
 interface Slot {
   text: string;
   write(masked: string): void;
-}
-
-function escapeRegExp(text: string): string {
-  return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 }
 
 function passwordPattern(password: string): string {
@@ -92,21 +89,7 @@ export function createMasker(initialPasswords: string[] = [], key: Buffer = rand
     return spans;
   }
 
-  function split(text: string): string[] {
-    const pieces: string[] = [];
-    let copied = 0;
-    for (const [start, end] of findSpans(text).sort((a, b) => a[0] - b[0])) {
-      if (start >= copied) pieces.push(text.slice(copied, start), text.slice(start, end));
-      else pieces[pieces.length - 1] += text.slice(copied, end);
-      copied = Math.max(copied, end);
-    }
-    return [...pieces, text.slice(copied)];
-  }
-
-  const maskText = (text: string) =>
-    split(text)
-      .map((piece, index) => (index % 2 ? placeholder : piece))
-      .join("");
+  const maskText = (text: string) => replaceSpans(text, findSpans(text));
 
   function settledLength(text: string): number {
     let end = text.length;
@@ -124,7 +107,7 @@ export function createMasker(initialPasswords: string[] = [], key: Buffer = rand
   return {
     setPasswords,
     fingerprint: (text) => createHmac("sha256", key).update(text).digest("base64url"),
-    split,
+    split: (text) => cutAtSpans(text, findSpans(text)),
     text: maskText,
     partialText: (text) => maskText(text.slice(0, settledLength(text))),
     json(value) {

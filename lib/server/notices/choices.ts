@@ -5,8 +5,12 @@ import { decideAccess, sharingOf } from "../access/server-access";
 import { fromInsert } from "../db/helpers";
 import type { ChannelRow, Db } from "../db/schema";
 import type { Context } from "../runtime";
+import { findReadableShare } from "../shares/share-access";
 
-const defaultChoice: Choice = { topics: ["request.waiting", "budget.reached"], mutedServers: [] };
+const defaultChoice: Choice = {
+  topics: ["request.waiting", "budget.reached", "review.requested", "review.given", "comment.added"],
+  mutedServers: [],
+};
 
 async function readChoice(db: Db, userId: string): Promise<Choice> {
   const row = await db
@@ -44,6 +48,11 @@ const findServer = (db: Db, { server }: Notice) =>
 export async function personWants(db: Db, actor: Actor, notice: Notice): Promise<boolean> {
   const { topics, mutedServers } = await readChoice(db, actor.id);
   if (!topics.some((each) => each === notice.topic)) return false;
+  if (notice.share)
+    return (
+      notice.share.people.includes(actor.id) &&
+      (await findReadableShare(db, actor, notice.share.id)) !== undefined
+    );
   if (notice.budget) return actor.role === "admin" || notice.budget.personId === actor.id;
   const server = await findServer(db, notice);
   if (!server || mutedServers.includes(server.id)) return false;
@@ -62,6 +71,7 @@ export async function webhookWants(
 ): Promise<boolean> {
   const { topics, includePrivate } = webhookChoiceOf(webhook);
   if (!hasScope(author, "webhooks:manage") || !topics.some((each) => each === notice.topic)) return false;
+  if (notice.share) return (await findReadableShare(db, author, notice.share.id))?.everyone === 1;
   const server = await findServer(db, notice);
   if (!server) return notice.budget !== undefined;
   if (sharingOf(server).everyone !== "nothing") return true;

@@ -1,4 +1,5 @@
 import { headlineOf } from "@/lib/contracts/describe-request";
+import { shortened } from "@/lib/contracts/format";
 import type { Notice } from "@/lib/contracts/notices";
 import { riskLabels, spellOut } from "@/lib/contracts/risks";
 import { remoteOf, updateRequest } from "../archive/store-requests";
@@ -10,10 +11,7 @@ import type { Bus } from "../live/bus";
 type Services = Store & { bus: Bus };
 
 /** A push message holds 4 KB, and must not mislead any more than a card may. */
-function brief(text: string, length: number): string {
-  const shown = spellOut(text.slice(0, length + 1));
-  return (shown.length > length ? `${shown.slice(0, length)}…` : shown).toWellFormed();
-}
+export const brief = (text: string, length: number) => shortened(spellOut(text.slice(0, length + 1)), length);
 
 async function describePlace(db: Db, sessionId: string) {
   const { serverId, serverName, id, title } = await db

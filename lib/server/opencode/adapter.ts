@@ -145,6 +145,8 @@ interface Routes<Event> {
   /** Clears away a dead request. On 1.x that rejects the session's other requests too, so it must be idle. */
   discard(request: RemoteRequest, cause: "aborted" | "deleted"): Promise<void>;
   stop(sessionId: string): Promise<void>;
+  /** With the agent that the session has. It resolves once the server has accepted the prompt. */
+  prompt(sessionId: string, prompt: { text: string }): Promise<void>;
   /** Those that the server itself keeps. 1.x has no way to list them. */
   listSavedApprovals(): Promise<SavedApproval[]>;
   revokeSavedApproval(id: string): Promise<void>;

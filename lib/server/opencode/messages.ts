@@ -17,3 +17,13 @@ export function readMessage(dialect: Dialect, body: unknown, keepFile: KeepFile 
     return { role: "system", finished: true, parts: [unknownNote("unknown", undefined, body)] };
   }
 }
+
+export interface WholeContent extends MessageContent {
+  /** The attachments' bytes in base64, by part. */
+  files: [partId: string, base64: string][];
+}
+
+export function readWholeMessage(dialect: Dialect, body: unknown): WholeContent {
+  const files: WholeContent["files"] = [];
+  return { ...readMessage(dialect, body, (...file) => files.push(file)), files };
+}

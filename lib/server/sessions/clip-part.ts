@@ -1,4 +1,4 @@
-import type { Part } from "@/lib/contracts/transcript";
+import type { Message, Part } from "@/lib/contracts/transcript";
 
 // Prose is there to be read; a tool's output is folded away and mostly never opened.
 const proseLimit = 20_000;
@@ -22,3 +22,8 @@ export function clipPart(part: Part): Part {
   const short = clip(part) as Part;
   return clipped ? { ...short, clipped } : part;
 }
+
+export const clipMessage = (message: Message): Message => ({
+  ...message,
+  parts: message.parts.map(clipPart),
+});

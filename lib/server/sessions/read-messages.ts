@@ -1,16 +1,19 @@
 import type { Message, MessagePage, MessagesQuery, Part } from "@/lib/contracts/transcript";
 import { notFound } from "../access/server-access";
 import { unpackBody } from "../archive/message-body";
-import { readCursor, toPage } from "../db/helpers";
 import type { MessageRow, SessionRow } from "../db/schema";
 import { messageIdOf, sessionIdOf } from "../ids";
-import { readMessage } from "../opencode/messages";
+import { readMessage, readWholeMessage, type WholeContent } from "../opencode/messages";
 import type { Context } from "../runtime";
-import { clipPart } from "./clip-part";
+import { clipMessage } from "./clip-part";
 import { requireSession } from "./read-sessions";
+import { readWindow } from "./read-window";
 
 /** A revert that is not yet final leaves its messages on the server, from this position on. */
-async function firstRevertedPosition({ db }: Context, { id, revertedFrom }: SessionRow): Promise<number> {
+export async function firstRevertedPosition(
+  { db }: Context,
+  { id, revertedFrom }: SessionRow,
+): Promise<number> {
   if (!revertedFrom) return Number.POSITIVE_INFINITY;
   const first = await db
     .selectFrom("messages")
@@ -53,21 +56,19 @@ export async function listMessages(
   query: MessagesQuery,
 ): Promise<MessagePage> {
   const { session } = await requireSession(context, sessionId);
-  const { cursor, since, limit } = query;
-  let list = context.db.selectFrom("messages").selectAll().where("sessionId", "=", sessionId);
-  if (cursor) list = list.where("position", "<", Math.min(readCursor(cursor)[0], 2 ** 31 - 1));
-  if (since !== undefined) list = list.where("revision", ">", Math.min(since, session.revision));
-  const rows = await list
-    .orderBy("position", "desc")
-    .limit(limit + 1)
-    .execute();
-
-  const { items, nextCursor } = toPage(rows, limit, (row) => [row.position, ""]);
-  const present = await createPresenter(context, session);
-  const messages = items.reverse().map(present);
+  let own = context.db.selectFrom("messages").where("sessionId", "=", sessionId);
+  if (query.since !== undefined) own = own.where("revision", ">", Math.min(query.since, session.revision));
+  const { rows, ...cursors } = await readWindow(
+    {
+      positionOf: (id) => own.select("position").where("id", "=", id).executeTakeFirst(),
+      read: (within, order, limit) =>
+        own.selectAll().where(within).orderBy("position", order).limit(limit).execute(),
+    },
+    query,
+  );
   return {
-    items: messages.map((message) => ({ ...message, parts: message.parts.map(clipPart) })),
-    nextCursor,
+    items: rows.map(await createPresenter(context, session)).map(clipMessage),
+    ...cursors,
     // Read before the messages, so a change in between is fetched twice rather than never.
     revision: session.revision,
     revertedFrom: session.revertedFrom,
@@ -90,12 +91,14 @@ export async function getMessage(context: Context, sessionId: string, id: string
   return (await createPresenter(context, session))(row);
 }
 
-export async function getAttachment(context: Context, sessionId: string, messageId: string, partId: string) {
-  const { row } = await requireMessage(context, sessionId, messageId);
-  const files = new Map<string, string>();
-  const { parts } = readMessage(row.dialect, unpackBody(row.body), (id, base64) => files.set(id, base64));
+export function findAttachment({ parts, files }: WholeContent, partId: string) {
   const part = parts.find(({ id }) => id === partId);
-  const base64 = files.get(partId);
+  const base64 = new Map(files).get(partId);
   if (part?.type !== "file" || base64 === undefined) throw notFound("attachment");
   return { name: part.name, mime: part.mime, bytes: Buffer.from(base64, "base64") };
+}
+
+export async function getAttachment(context: Context, sessionId: string, messageId: string, partId: string) {
+  const { row } = await requireMessage(context, sessionId, messageId);
+  return findAttachment(readWholeMessage(row.dialect, unpackBody(row.body)), partId);
 }

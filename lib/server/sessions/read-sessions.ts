@@ -42,7 +42,14 @@ function presentSession(row: SessionRow, server: ServerRow, nameOf: ProjectNamer
 export async function listSessions(context: Context, query: SessionsQuery): Promise<Page<Session>> {
   const servers = await visibleServers(context);
   const order = sortColumns[query.sort];
-  const exact = { state: query.state, projectId: query.project, serverId: query.server, model: query.model };
+  const exact = {
+    state: query.state,
+    projectId: query.project,
+    serverId: query.server,
+    model: query.model,
+    opencodeId: query.opencodeId,
+    directory: query.directory,
+  };
   const titlePattern = `%${query.title?.trim().replace(/[!%_]/g, "!$&")}%`;
 
   const rows = await selectSessions(context.db)
@@ -70,6 +77,12 @@ export async function requireSession(context: Context, id: string) {
   const session = await selectSessions(context.db).where("id", "=", id).executeTakeFirst();
   if (!session) throw notFound("session");
   return { session, server: await requireAccess(context, session.serverId, "see", "session") };
+}
+
+export async function requireSessionToAct(context: Context, sessionId: string) {
+  const { session } = await requireSession(context, sessionId);
+  await requireAccess(context, session.serverId, "act", "session");
+  return session;
 }
 
 /** Every session of these trees, and a way to get the path from a root down to any one of them. */

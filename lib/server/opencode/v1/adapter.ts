@@ -181,6 +181,15 @@ export function createV1Adapter(transport: Transport, version: string): RawAdapt
       await client.session.abort({ sessionID }, strict);
     },
 
+    async prompt(sessionID, { text }) {
+      // Left unnamed, the agent would be the default one, and a session in plan mode would lose its limits.
+      const { agent } = await adapter.getSession(sessionID);
+      await client.session.promptAsync(
+        { sessionID, agent: agent ?? undefined, parts: [{ type: "text", text }] },
+        strict,
+      );
+    },
+
     listSavedApprovals: async () => [],
     revokeSavedApproval: () => Promise.reject(new AppError("not_found", "opencode 1 saves no approvals.")),
   };

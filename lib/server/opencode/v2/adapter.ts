@@ -162,6 +162,8 @@ export function createV2Adapter(transport: Transport, version: string): RawAdapt
 
     stop: (sessionId) => post(sessionPath(sessionId, "interrupt"), {}),
 
+    prompt: (sessionId, { text }) => post(sessionPath(sessionId, "prompt"), { text }),
+
     async listSavedApprovals() {
       const lists = await pLimit(4).map(await listProjects(), async ({ id, canonical }) => {
         const path = `/api/permission/saved?${new URLSearchParams({ projectID: id })}`;

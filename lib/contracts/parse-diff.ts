@@ -1,7 +1,10 @@
 export interface DiffLine {
   kind: "file" | "hunk" | "added" | "removed" | "same";
   text: string;
+  /** In the old file for a removed line, and otherwise in the new one. */
   number?: number;
+  /** Of an unchanged line, in the old file. */
+  oldNumber?: number;
 }
 
 const kinds: Record<string, DiffLine["kind"]> = { "+": "added", "-": "removed" };
@@ -35,7 +38,12 @@ export function parseDiff(diff: string): DiffLine[] {
       if (/^(--- |\+\+\+ |Index: |index |diff |={10}|$)/.test(text)) continue;
     }
     const kind = kinds[text.charAt(0)] ?? "same";
-    lines.push({ kind, text, number: kind === "removed" ? next.old : next.new });
+    lines.push({
+      kind,
+      text,
+      number: kind === "removed" ? next.old : next.new,
+      ...(kind === "same" && { oldNumber: next.old }),
+    });
     for (const side of kind === "same"
       ? (["old", "new"] as const)
       : ([kind === "added" ? "new" : "old"] as const)) {
