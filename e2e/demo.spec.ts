@@ -85,8 +85,10 @@ for (const [look, colorScheme, width] of [
     await page.setViewportSize({ width, height: 800 });
     await signInAt(page, "/");
     const [waiting] = (await demo.api("/sessions?title=cent short")).items;
-    const [checkout] = (await demo.api("/projects")).items[0].checkouts;
     const [finished] = (await demo.api("/sessions?sort=cost")).items;
+    const share = await demo.api("/shares", "POST", { sessionId: finished.id });
+    await demo.api(`/shares/${share.id}/comments`, "POST", { body: "Looks right." });
+    const [checkout] = (await demo.api("/projects")).items[0].checkouts;
     for (const path of [
       "/",
       "/inbox",
@@ -99,6 +101,11 @@ for (const [look, colorScheme, width] of [
       "/stats",
       "/stats/budgets",
       "/stats/prices",
+      "/reviews",
+      `/reviews/${share.id}`,
+      `/reviews/${share.id}?tab=files&diff=split`,
+      `/reviews/${share.id}?tab=comments`,
+      "/settings/sharing",
       "/agents",
       "/agents/skills",
       "/agents/rules",

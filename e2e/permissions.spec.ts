@@ -6,27 +6,32 @@ import { expect, firstAdmin, startTeam, test } from "./fixtures";
 
 // Written out here rather than read from the role table, so that a mistake in either shows.
 const words = (text) => text.trim().split(/\s+/);
-const anyone = words("health openApi join signIn beginSingleSignOn finishSingleSignOn");
+const anyone = words(
+  "health openApi join signIn beginSingleSignOn finishSingleSignOn getLinked listLinkedMessages getLinkedMessage getLinkedAttachment listLinkedChanges",
+);
 const readers =
   words(`events me signOut listTokens listServers getServer listProjects listSessions getSession listMessages
   getMessage getAttachment listInbox countInbox getRequest listGrants listSavedApprovals listHistory summariseHistory exportHistory
   stats exportStats listCostliest exportCostliest listPrices listBudgets readChoice listDevices
-  listDefinitions openDefinition draftOverride listRevisions getRevision readLive listDefinitionUsage planReload offerRule`);
+  listDefinitions openDefinition draftOverride listRevisions getRevision readLive listDefinitionUsage planReload offerRule
+  listShares getShare listShareMessages getShareMessage getShareAttachment listShareChanges exportShare exportSession listThreads getSharingSettings`);
 const inPerson = words(
   "changePassword createToken revokeToken signOutEverywhere saveChoice addDevice testDevice removeDevice",
 );
+const commenters = words("addComment resolveThread deleteComment giveVerdict revokeShare removePublicLink");
 const members = words(`listPeople decide answer stopAsker listOffers revokeGrant revokeSavedApproval
-  editDefinition saveDefinition deleteDefinition moveDefinition reload`);
+  editDefinition saveDefinition deleteDefinition moveDefinition reload
+  createShare uploadShare editDraft publishDraft updateShare setAudience askForReview sendFeedback createPublicLink`);
 const admins =
   words(`addServer testConnection testServer editServer shareServer removeServer editPerson signOutPerson
   listInvites invite withdrawInvite listAudit exportAudit listWebhooks addWebhook testWebhook removeWebhook
-  setPrice addBudget editBudget removeBudget`);
+  setPrice addBudget editBudget removeBudget setSharingSettings`);
 const allowed = {
   "signed out": anyone,
-  viewer: [...anyone, ...readers, ...inPerson],
-  member: [...anyone, ...readers, ...inPerson, ...members],
-  admin: [...anyone, ...readers, ...inPerson, ...members, ...admins],
-  "admin's full token": [...anyone, ...readers, ...members, ...admins],
+  viewer: [...anyone, ...readers, ...commenters, ...inPerson],
+  member: [...anyone, ...readers, ...commenters, ...inPerson, ...members],
+  admin: [...anyone, ...readers, ...commenters, ...inPerson, ...members, ...admins],
+  "admin's full token": [...anyone, ...readers, ...commenters, ...members, ...admins],
   "admin's read-only token": [
     ...anyone,
     ...readers,
@@ -102,6 +107,9 @@ test("every route admits exactly who it should, and no answer, page or log line 
   const messages = () => wheelhouse.api(`/sessions/${request.sessionId}/messages`);
   await expect.poll(async () => (await messages()).items[1].finished).toBe(true);
   const messageId = (await messages()).items[1].id;
+  const share = await wheelhouse.api("/shares", "POST", { sessionId: request.sessionId });
+  for (const path of ["messages", "export?format=json"])
+    await send(await signIn("viewer"), "GET", `/api/shares/${share.id}/${path}`);
   const ids = {
     servers: (await wheelhouse.api("/servers")).items[0].id,
     sessions: request.sessionId,
@@ -130,6 +138,9 @@ test("every route admits exactly who it should, and no answer, page or log line 
       "/stats",
       "/stats/budgets",
       "/stats/prices",
+      "/reviews",
+      `/reviews/${share.id}`,
+      "/settings/sharing",
       "/agents",
       "/agents/skills",
       "/agents/rules",
@@ -141,7 +152,7 @@ test("every route admits exactly who it should, and no answer, page or log line 
       "/settings/people",
       "/settings/audit",
     ]) {
-      const forAdmins = /people|audit/.test(path);
+      const forAdmins = /people|audit|sharing/.test(path);
       const mayOpen = !forAdmins || expected.includes(path.endsWith("audit") ? "listAudit" : "invite");
       expect
         .soft((await send(headers, "GET", path)).status, `${who}: ${path}`)
@@ -155,7 +166,7 @@ test("every route admits exactly who it should, and no answer, page or log line 
       const path = template
         .replace("{id}", (!spared && ids[template.split("/")[2]]) || "none")
         .replace("{messageId}", messageId)
-        .replace(/\{(partId|approvalId|revisionId)}/, "none");
+        .replace(/\{(partId|approvalId|revisionId|commentId|token)}/, "none");
       if (name === "signOut") headers = await headersFor(who);
       const { status } = await send(headers, method, path, bodies[name]);
       expect(status, `${who}: ${name}`).toBeLessThan(500);

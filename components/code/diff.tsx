@@ -3,7 +3,7 @@ import { type DiffLine, parseDiff } from "@/lib/contracts/parse-diff";
 import { Exact } from "./exact";
 import { Lines } from "./lines";
 
-const classes: Record<DiffLine["kind"], string | undefined> = {
+export const diffClasses: Record<DiffLine["kind"], string | undefined> = {
   file: "font-semibold",
   hunk: "text-muted",
   added: "bg-good/10",
@@ -20,7 +20,7 @@ export function Diff({ diff }: { diff: string }) {
       .filter(({ kind }) => severalFiles || kind !== "file")
       .map(({ kind, text, number = "" }) => ({
         number,
-        className: classes[kind],
+        className: diffClasses[kind],
         content: <Exact text={text.replace(/\r$/, "")} />,
       }));
   }, [diff]);

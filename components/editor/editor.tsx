@@ -6,8 +6,9 @@ import { LiveStatus } from "@/components/definitions/live-status";
 import { usePlaces } from "@/components/definitions/place-picker";
 import { ReloadNotice } from "@/components/definitions/reload-notice";
 import { displayName, kindWords } from "@/components/definitions/words";
-import { Facts, Status } from "@/components/ui/badge";
+import { Status } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
+import { DetailHeader } from "@/components/ui/detail-header";
 import { EmptyState, Loaded, Loading, Notice } from "@/components/ui/states";
 import { Trail } from "@/components/ui/trail";
 import { type EditorParams, listUrl } from "@/lib/contracts/definitions/links";
@@ -43,14 +44,13 @@ function Header({
   const state = live?.files[file.path];
   const placeName = usePlaces().find(({ id }) => id === placeId)?.label;
   return (
-    <header className="flex shrink-0 flex-wrap items-center gap-x-3 gap-y-1.5 border-b px-4 py-2.5 sm:px-6">
-      <div className="min-w-0 flex-1 basis-80">
-        <div className="flex items-center gap-1.5">
-          <Trail steps={[{ href: listUrl(located.kind, placeId), title: kindWords[located.kind].plural }]} />
-          <h1 className="truncate font-semibold text-base">{displayName(located.kind, located.name)}</h1>
-        </div>
-        <Facts items={[placeName, file.path]} />
-      </div>
+    <DetailHeader
+      before={
+        <Trail steps={[{ href: listUrl(located.kind, placeId), title: kindWords[located.kind].plural }]} />
+      }
+      title={displayName(located.kind, located.name)}
+      facts={[placeName, file.path]}
+    >
       <p role="status" aria-label="State" className="flex items-center gap-3 max-sm:mr-auto">
         {isDirty ? (
           <Status tone="warn">{file.version ? "Unsaved changes" : "Not saved yet"}</Status>
@@ -65,7 +65,7 @@ function Header({
           Review and save
         </Button>
       )}
-    </header>
+    </DetailHeader>
   );
 }
 

@@ -1,9 +1,9 @@
 import type { ReactNode } from "react";
 import { getField, getRules, isNative, setFields } from "@/lib/contracts/definitions/edit-fields";
-import { hexColor, modes } from "@/lib/contracts/definitions/field-schemas";
+import { commonTools, hexColor, modes } from "@/lib/contracts/definitions/field-schemas";
 import { isFields } from "@/lib/contracts/definitions/frontmatter";
 import type { Live } from "@/lib/contracts/definitions/shapes";
-import { matchesPattern } from "@/lib/contracts/rules";
+import { isDeniedAltogether } from "@/lib/contracts/rules";
 import {
   BodyField,
   bind,
@@ -21,8 +21,6 @@ interface Props {
   document: Document;
   live: Live | undefined;
 }
-
-const tools = ["bash", "edit", "read", "grep", "glob", "webfetch", "websearch", "task", "skill", "todowrite"];
 
 function ModelFields({ document, live, unset }: Props & { unset: string }) {
   const models = live?.models ?? [];
@@ -73,10 +71,9 @@ function ToolsField({ document: { type, fields = {}, edit } }: { document: Docum
   const isOn = (tool: string) => entries.findLast(([key]) => toolOf(key) === tool)?.[1] !== false;
 
   const rules = getRules(type, fields);
-  const isDeniedByRule = (tool: string) => {
-    const last = rules.findLast(({ action }) => matchesPattern(action, tool));
-    return last?.pattern === "*" && last.effect === "deny";
-  };
+  const isDeniedByRule = (tool: string) => isDeniedAltogether(rules, tool);
+  // Rules that name a tool replace its entry here.
+  const hasRules = (tool: string) => rules.some(({ action }) => action === tool);
 
   function toggle(tool: string, on: boolean): void {
     const others = entries.filter(([key]) => toolOf(key) !== tool);
@@ -85,17 +82,17 @@ function ToolsField({ document: { type, fields = {}, edit } }: { document: Docum
   }
 
   return (
-    <Labelled label="Tools" hint="A tool that is off is denied. A rule below that names it wins.">
+    <Labelled label="Tools" hint="A tool that is off is denied. One that has rules below is set there.">
       <fieldset aria-label="Tools" className="flex flex-wrap gap-1.5">
-        {[...new Set([...tools, ...entries.map(([key]) => toolOf(key))])].map((tool) => (
+        {[...new Set([...commonTools, ...entries.map(([key]) => toolOf(key))])].map((tool) => (
           <label
             key={tool}
             className="flex h-7 items-center gap-1.5 rounded-md border px-2 font-mono text-muted text-xs has-checked:text-ink"
           >
             <input
               type="checkbox"
-              checked={isOn(tool) && !isDeniedByRule(tool)}
-              disabled={isDeniedByRule(tool)}
+              checked={(isOn(tool) || hasRules(tool)) && !isDeniedByRule(tool)}
+              disabled={hasRules(tool) || isDeniedByRule(tool)}
               onChange={({ target }) => toggle(tool, target.checked)}
               className="accent-accent-solid"
             />
@@ -136,7 +133,7 @@ export function AgentForm({ document, live, children }: Props & { children: Reac
           note="Left out of the lists that people pick from."
         />
         {!isNative(type, fields) && <ToolsField document={document} />}
-        <RuleEditor document={document} />
+        <RuleEditor document={document} live={live} />
       </fieldset>
       {children}
       <fieldset disabled={isReadOnly} className="min-w-0">

@@ -2,10 +2,12 @@ import { ArrowDown, ArrowUp, Plus, X } from "lucide-react";
 import { useId, useState } from "react";
 import { Button, IconButton } from "@/components/ui/button";
 import { Form, Input, Select } from "@/components/ui/form";
-import { addRule, moveRule } from "@/lib/contracts/definitions/arrange-rules";
+import { addRules, moveRule } from "@/lib/contracts/definitions/arrange-rules";
 import { getRules, isNative, setRules } from "@/lib/contracts/definitions/edit-fields";
 import { toolsWithoutPatterns } from "@/lib/contracts/definitions/field-schemas";
-import { actionFor, rulesOf } from "@/lib/contracts/definitions/read-agent";
+import { isFields } from "@/lib/contracts/definitions/frontmatter";
+import { actionFor, joinTools, rulesOf } from "@/lib/contracts/definitions/read-agent";
+import type { Live } from "@/lib/contracts/definitions/shapes";
 import { effects, findOverrulingRule, isSameRule, type Rule } from "@/lib/contracts/rules";
 import { Labelled, TypedInput } from "./controls";
 import type { Document } from "./use-document";
@@ -26,10 +28,16 @@ const effectOptions = effects.map((effect) => [effect, effect] as const);
 const maxRulesShown = 300;
 
 /** The file's own rules, and the ways to change them in its own format. */
-export function rulesIn({ type, fields = {}, edit }: Document) {
+export function rulesIn({ type, fields = {}, edit }: Document, live?: Live) {
   const isGrouped = !isNative(type, fields);
   const rules = getRules(type, fields);
   const replace = (next: Rule[], field?: string) => edit((text) => setRules(type, text, next), field);
+  const lower = type.dialect === 1 ? (live?.inherited?.layers ?? []).map(({ permission }) => permission) : [];
+  const replaced = Object.assign(
+    {},
+    ...lower,
+    isFields(fields.tools) ? joinTools({ tools: fields.tools }) : {},
+  );
   const spell = (tool: string) => (isGrouped ? tool : actionFor(tool, 2));
   return {
     rules,
@@ -37,7 +45,12 @@ export function rulesIn({ type, fields = {}, edit }: Document) {
     replace,
     add: (added: Rule[]) =>
       replace(
-        added.reduce((all, rule) => addRule(all, { ...rule, action: spell(rule.action) }, isGrouped), rules),
+        addRules(
+          rules,
+          added.map((rule) => ({ ...rule, action: spell(rule.action) })),
+          isGrouped,
+          replaced,
+        ),
       ),
   };
 }
@@ -55,7 +68,7 @@ function RuleRow({
 }) {
   const { rules, isGrouped, replace } = rulesIn(document);
   const rule = rules[index] as Rule;
-  const [isTaken, setIsTaken] = useState(false);
+  const [fault, setFault] = useState<string>();
   const label = `rule ${index + 1}`;
 
   function retype(pattern: string): void {
@@ -63,12 +76,19 @@ function RuleRow({
     const taken =
       isGrouped &&
       rules.some((other, at) => at !== index && other.action === rule.action && other.pattern === pattern);
-    setIsTaken(taken);
-    if (pattern && !taken) replace(rules.with(index, { ...rule, pattern }), label);
+    const jumps = isGrouped && /^\d+$/.test(pattern);
+    setFault(
+      taken
+        ? "Another rule has this pattern."
+        : jumps
+          ? "opencode would move a pattern of digits alone to the front."
+          : undefined,
+    );
+    if (pattern && !taken && !jumps) replace(rules.with(index, { ...rule, pattern }), label);
   }
 
   return (
-    <li onBlur={() => setIsTaken(false)} className="px-2 py-1.5">
+    <li onBlur={() => setFault(undefined)} className="px-2 py-1.5">
       <div className="flex flex-wrap items-center gap-x-2 gap-y-1">
         <span className="w-4 text-right text-muted text-xs tabular-nums">{index + 1}</span>
         <span title={rule.action} className="w-20 truncate font-mono text-xs">
@@ -108,7 +128,7 @@ function RuleRow({
           <IconButton label={`Remove ${label}`} icon={X} onClick={() => replace(rules.toSpliced(index, 1))} />
         </span>
       </div>
-      {isTaken && <p className="mt-1 pl-6 text-bad text-xs">Another rule has this pattern.</p>}
+      {fault && <p className="mt-1 pl-6 text-bad text-xs">{fault}</p>}
       {overruledBy && (
         <p className="wrap-anywhere mt-1 pl-6 text-warn text-xs">
           Never applies, because <code>{describeRule(overruledBy)}</code> comes later.
@@ -176,8 +196,8 @@ function NewRule({ onAdd }: { onAdd(rules: Rule[]): void }) {
   );
 }
 
-export function RuleEditor({ document }: { document: Document }) {
-  const { rules, add } = rulesIn(document);
+export function RuleEditor({ document, live }: { document: Document; live: Live | undefined }) {
+  const { rules, add } = rulesIn(document, live);
   const { settings, problems } = document;
   const isUnreadable = !settings && problems.some(({ at }) => String(at).startsWith("permission"));
   if (isUnreadable || rules.length > maxRulesShown)

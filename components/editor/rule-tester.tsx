@@ -27,9 +27,9 @@ interface Props {
   offer: RuleOffer | undefined;
 }
 
-function Offer({ document, offer: { tool, patterns } }: { document: Document; offer: RuleOffer }) {
+function Offer({ document, live, offer: { tool, patterns } }: Props & { offer: RuleOffer }) {
   const add = (effect: Rule["effect"]) => () =>
-    rulesIn(document).add(patterns.map((pattern) => ({ action: tool, pattern, effect })));
+    rulesIn(document, live).add(patterns.map((pattern) => ({ action: tool, pattern, effect })));
   if (patterns.length === 0)
     return (
       <p className="text-muted">No pattern is safe to suggest for this request, so write your own above.</p>
@@ -50,10 +50,12 @@ export function RuleTester({ document, live, offer }: Props) {
   const [tool, setTool] = useState(offer?.tool ?? "bash");
   const [input, setInput] = useState(offer?.sample.slice(0, maxTriedLength) ?? "");
   const { settings, type, file, isReadOnly } = document;
+  // The shell parser would run out of stack.
+  const isTooNested = input.split(/[({]/).length > 100;
   const home = live?.home ?? "~";
   const rules = settings && rulesInForce(settings, type.dialect, { inherited: live?.inherited, home });
   const verdict =
-    rules && input.trim()
+    rules && input.trim() && !isTooNested
       ? tryRules(rules, tool, input.trim(), { dialect: type.dialect, directory: file.place.directory, home })
       : undefined;
   // Without the server's own rules, only those of this file are certain.
@@ -96,7 +98,7 @@ export function RuleTester({ document, live, offer }: Props) {
             <p className="font-medium">
               <Status tone={tone}>{word}</Status>
             </p>
-            {!verdict && <p className="text-muted text-xs">opencode would not load this file as it is.</p>}
+            {!rules && <p className="text-muted text-xs">opencode would not load this file as it is.</p>}
             {verdict?.checks.map(({ action, resource, rule }) => (
               <p
                 key={action + resource}
@@ -119,7 +121,7 @@ export function RuleTester({ document, live, offer }: Props) {
           </div>
         )}
       </div>
-      {offer && !isReadOnly && <Offer document={document} offer={offer} />}
+      {offer && !isReadOnly && <Offer document={document} live={live} offer={offer} />}
     </Labelled>
   );
 }

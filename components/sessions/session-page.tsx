@@ -1,19 +1,23 @@
 "use client";
 
 import { useQuery } from "@tanstack/react-query";
+import { MessageSquareDashed } from "lucide-react";
 import Link from "next/link";
+import { useQueryState } from "nuqs";
 import { SessionRequests } from "@/components/inbox/kept-cards";
 import { Transcript } from "@/components/transcript/transcript";
 import { Facts, Status, Tag } from "@/components/ui/badge";
 import { Ago } from "@/components/ui/clock";
-import { Loaded, Notice } from "@/components/ui/states";
+import { EmptyState, Loaded, Notice } from "@/components/ui/states";
 import { Trail } from "@/components/ui/trail";
 import { sessionsUrl } from "@/lib/contracts/filters";
 import { formatCost } from "@/lib/contracts/format";
 import type { SessionDetail } from "@/lib/contracts/sessions";
 import { useWatchSession } from "@/lib/queries/live";
 import { inboxQuery, sessionQuery } from "@/lib/queries/options";
-import { SessionStatus } from "./session-state";
+import { SessionActions } from "./session-actions";
+import { isAtWork, SessionStatus } from "./session-state";
+import { useShownSession } from "./shown-session";
 
 function SessionHeader({ session }: { session: SessionDetail }) {
   const { cost, costWithSubagents } = session;
@@ -45,7 +49,8 @@ function SessionHeader({ session }: { session: SessionDetail }) {
         <Trail steps={trail} />
         <h1 className="mr-auto truncate pr-2 font-semibold text-base">{session.title}</h1>
         {session.archived && <Tag>Archived</Tag>}
-        <SessionStatus session={session} />
+        <SessionStatus session={session} labelClass="max-sm:sr-only" />
+        <SessionActions session={session} />
       </div>
       <Facts items={facts} />
     </header>
@@ -79,12 +84,34 @@ function SessionFooter({ session }: { session: SessionDetail }) {
   );
 }
 
+function NoMessages({ session }: { session: SessionDetail }) {
+  if (session.problem) return null;
+  const queued = !session.synced && !session.stale && session.state !== "gone";
+  return (
+    <EmptyState icon={MessageSquareDashed} title={queued ? "Still syncing" : "No messages"}>
+      {queued
+        ? "Newer sessions come first. This one appears here as soon as it is read."
+        : "The archive has no messages for this session."}
+    </EmptyState>
+  );
+}
+
 function SessionView({ session }: { session: SessionDetail }) {
   useWatchSession(session.rootId);
+  const shown = useShownSession(session);
+  const [at, setAt] = useQueryState("at");
   return (
     <>
       <SessionHeader session={session} />
-      <Transcript session={session} footer={<SessionFooter session={session} />} />
+      <Transcript
+        key={at}
+        session={shown}
+        atWork={isAtWork(session)}
+        from={at ?? undefined}
+        onLatest={() => setAt(null)}
+        empty={<NoMessages session={session} />}
+        footer={<SessionFooter session={session} />}
+      />
     </>
   );
 }

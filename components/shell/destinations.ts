@@ -1,4 +1,13 @@
-import { Bot, ChartColumn, Inbox, LayoutGrid, MessagesSquare, Settings, SquareSlash } from "lucide-react";
+import {
+  Bot,
+  ChartColumn,
+  Inbox,
+  LayoutGrid,
+  MessageSquareDiff,
+  MessagesSquare,
+  Settings,
+  SquareSlash,
+} from "lucide-react";
 import { type Actor, hasScope } from "@/lib/contracts/roles";
 
 /** `key` follows `g` to go there. */
@@ -6,6 +15,7 @@ export const destinations = [
   { href: "/", label: "Overview", icon: LayoutGrid, key: "o" },
   { href: "/inbox", label: "Inbox", icon: Inbox, key: "i" },
   { href: "/sessions", label: "Sessions", icon: MessagesSquare, key: "s" },
+  { href: "/reviews", label: "Reviews", icon: MessageSquareDiff, key: "r" },
   { href: "/stats", label: "Stats", icon: ChartColumn, key: "t" },
   { href: "/agents", label: "Agents", icon: Bot, key: "a" },
   { href: "/commands", label: "Commands", icon: SquareSlash, key: "c" },
@@ -33,6 +43,7 @@ export const agentTabs = [
 const settingsTabs = [
   { href: "/settings", label: "Servers", scope: "servers:read" },
   { href: "/settings/people", label: "People", scope: "people:manage" },
+  { href: "/settings/sharing", label: "Sharing", scope: "shares:manage" },
   { href: "/settings/audit", label: "Audit log", scope: "audit:read" },
   { href: "/settings/notifications", label: "Notifications", scope: "account:read" },
   { href: "/settings/account", label: "Account", scope: "account:read" },

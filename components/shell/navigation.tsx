@@ -2,6 +2,7 @@ import clsx from "clsx";
 import { Keyboard, Menu, Search } from "lucide-react";
 import Link from "next/link";
 import { usePathname } from "next/navigation";
+import { Avatar } from "@/components/ui/avatar";
 import { Key } from "@/components/ui/badge";
 import { Dialog } from "@/components/ui/dialog";
 import { Logo } from "@/components/ui/logo";
@@ -81,12 +82,7 @@ export function Navigation({ onOpen }: { onOpen(overlay: Overlay): void }) {
         </li>
       </ul>
       <div className="mt-auto flex items-center gap-2 pl-2 max-md:hidden">
-        <span
-          aria-hidden
-          className="grid size-5 shrink-0 place-items-center rounded-full bg-hover font-medium text-[11px] uppercase"
-        >
-          {[...name][0]}
-        </span>
+        <Avatar name={name} />
         <Link href="/settings/account" className="mr-auto truncate hover:text-accent">
           {name}
         </Link>

@@ -6,6 +6,7 @@ import { Ago } from "@/components/ui/clock";
 import { Notice } from "@/components/ui/states";
 import { formatCompact, formatCost, shortModel, totalTokens } from "@/lib/contracts/format";
 import type { Message, Part } from "@/lib/contracts/transcript";
+import { WithMargin } from "./margin";
 import { Attachment, Note, Prose } from "./parts";
 import { ToolCall } from "./tool-call";
 import type { PartProps } from "./whole-part";
@@ -24,7 +25,8 @@ interface MessageRowProps extends Omit<PartProps, "part"> {
   startsRevert: boolean;
   /** Of the turn so far, without its subagents. */
   turnCost: number | undefined;
-  renderSubagent(sessionId: string): ReactNode;
+  /** A link led to it. */
+  isSought: boolean;
 }
 
 function TurnFacts({ message, turnCost }: Pick<MessageRowProps, "message" | "turnCost">) {
@@ -45,11 +47,14 @@ export const MessageRow = memo(function MessageRow({
   message,
   startsRevert,
   turnCost,
+  isSought,
   ...tool
 }: MessageRowProps) {
   const { role, parts, error, stopped, reverted, finished } = message;
   const isPrompt = role === "user" && parts.some(({ type }) => type !== "note");
   const endsTurn = role === "assistant" && finished && !parts.some(({ type }) => type === "tool");
+
+  const main = parts.findLast((part) => part.type === "text" && part.text) ?? parts[0];
 
   function renderPart(part: Part): ReactNode {
     const props = { session, message };
@@ -62,7 +67,11 @@ export const MessageRow = memo(function MessageRow({
   return (
     <article
       data-message={message.position}
-      className={clsx("flow-root", reverted && "border-line-strong border-l-2 border-dashed pl-3 text-muted")}
+      className={clsx(
+        "flow-root",
+        isSought && "-mx-3 rounded-lg bg-accent/5 px-3",
+        reverted && "border-line-strong border-l-2 border-dashed pl-3 text-muted",
+      )}
     >
       {startsRevert && (
         <p className="flex items-center gap-1.5 pt-3 font-medium text-xs">
@@ -71,17 +80,25 @@ export const MessageRow = memo(function MessageRow({
         </p>
       )}
       {isPrompt ? (
-        <div className="mt-4 mb-2.5 rounded-lg border bg-sunken px-3.5 pt-2 pb-1.5">
-          <Facts items={["Prompt", <Ago key="age" at={message.createdAt} />]} />
-          {parts.map(renderPart)}
-        </div>
+        <WithMargin message={message} part={undefined} isMain>
+          <div className="mt-4 mb-2.5 rounded-lg border bg-sunken px-3.5 pt-2 pb-1.5">
+            <Facts items={["Prompt", <Ago key="age" at={message.createdAt} />]} />
+            {parts.map(renderPart)}
+          </div>
+        </WithMargin>
       ) : (
-        parts.map(renderPart)
+        parts.map((part) => (
+          <WithMargin key={part.id} message={message} part={part} isMain={part === main}>
+            {renderPart(part)}
+          </WithMargin>
+        ))
       )}
       {(error || stopped) && (
-        <div className="py-1.5">
-          <Notice tone={error ? "bad" : "info"}>{error ?? "Stopped before it finished."}</Notice>
-        </div>
+        <WithMargin message={message} part={undefined} isMain={!main}>
+          <div className="py-1.5">
+            <Notice tone={error ? "bad" : "info"}>{error ?? "Stopped before it finished."}</Notice>
+          </div>
+        </WithMargin>
       )}
       {endsTurn && <TurnFacts message={message} turnCost={turnCost} />}
     </article>

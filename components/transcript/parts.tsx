@@ -63,7 +63,7 @@ export function Note(props: PartProps<NotePart>) {
 
 export function Attachment({ session, message, part }: PartProps<FilePart>) {
   const href = part.stored
-    ? `/api/sessions/${session.id}/messages/${message.id}/files/${encodeURIComponent(part.id)}`
+    ? `/api${session.source.path}/messages/${message.id}/files/${encodeURIComponent(part.id)}`
     : undefined;
   return (
     <a

@@ -1,49 +1,34 @@
-import { useQuery } from "@tanstack/react-query";
-import Link from "next/link";
-import { SessionStatus } from "@/components/sessions/session-state";
+import type { ReactNode } from "react";
 import { Button } from "@/components/ui/button";
 import { FormError } from "@/components/ui/form";
-import { Loaded, Notice } from "@/components/ui/states";
-import { formatCost } from "@/lib/contracts/format";
-import type { SessionDetail } from "@/lib/contracts/sessions";
-import { sessionQuery } from "@/lib/queries/options";
+import { Loaded } from "@/components/ui/states";
 import { MessageRow } from "./message-row";
 import { useTranscript } from "./use-transcript";
+import type { Shown } from "./whole-part";
 
-function SubagentTranscript({ session }: { session: SessionDetail }) {
-  const { query, rows, older, hasOlder } = useTranscript(session);
+/** A transcript within the call that started it. */
+export function SubagentTranscript({
+  session,
+  title,
+  atWork,
+  children,
+}: {
+  session: Shown;
+  title: string;
+  atWork: boolean;
+  children: ReactNode;
+}) {
+  const { query, rows, older, hasOlder } = useTranscript(session, atWork);
   return (
-    <section aria-label={`Subagent: ${session.title}`} className="rounded-lg border px-3.5 py-2.5">
-      <div className="flex items-center gap-3 text-muted text-xs">
-        <SessionStatus session={session} />
-        {formatCost(session.costWithSubagents)}
-        <Link href={`/sessions/${session.id}`} className="ml-auto hover:text-ink">
-          Open on its own page
-        </Link>
-      </div>
+    <section aria-label={`Subagent: ${title}`} className="rounded-lg border px-3.5 py-2.5">
+      {children}
       {hasOlder && (
         <Button className="mt-2" busy={older.isPending} onClick={() => older.mutate()}>
           Show earlier messages
         </Button>
       )}
       <FormError error={older.error} />
-      {session.problem && <Notice tone="bad">{session.problem}</Notice>}
-      <Loaded query={query}>
-        {() =>
-          rows.map((row) => <MessageRow key={row.message.id} {...row} renderSubagent={renderSubagent} />)
-        }
-      </Loaded>
+      <Loaded query={query}>{() => rows.map((row) => <MessageRow key={row.message.id} {...row} />)}</Loaded>
     </section>
   );
 }
-
-function Subagent({ id }: { id: string }) {
-  return (
-    <Loaded query={useQuery(sessionQuery(id))}>
-      {(session) => <SubagentTranscript session={session} />}
-    </Loaded>
-  );
-}
-
-/** Handed down to the rows, which would otherwise have to import what imports them. */
-export const renderSubagent = (sessionId: string) => <Subagent id={sessionId} />;

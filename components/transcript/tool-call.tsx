@@ -1,5 +1,4 @@
 import { LoaderCircle } from "lucide-react";
-import type { ReactNode } from "react";
 import { formatDuration } from "@/lib/contracts/format";
 import type { ToolPart } from "@/lib/contracts/transcript";
 import { useStreamedText } from "@/lib/queries/live";
@@ -8,6 +7,7 @@ import { viewOf } from "./tool-views";
 import { keyOfPart, type PartProps, WholePart } from "./whole-part";
 
 function Outcome({ call, atWork }: { call: ToolPart; atWork: boolean }) {
+  if (call.hidden) return "Output left out";
   if (call.status === "error") return <span className="text-bad">Failed</span>;
   if (call.status !== "completed") {
     return atWork ? (
@@ -35,10 +35,9 @@ function subagentOf({ session, part }: PartProps<ToolPart>): string | undefined 
 
 interface ToolCallProps extends PartProps<ToolPart> {
   atWork: boolean;
-  renderSubagent(sessionId: string): ReactNode;
 }
 
-export function ToolCall({ atWork, renderSubagent, ...props }: ToolCallProps) {
+export function ToolCall({ atWork, ...props }: ToolCallProps) {
   const { session, message, part } = props;
   const view = viewOf(part.name);
   const streamed = useStreamedText(message.id, part.id);
@@ -65,7 +64,7 @@ export function ToolCall({ atWork, renderSubagent, ...props }: ToolCallProps) {
       aside={<Outcome call={part} atWork={atWork} />}
       openAtFirst={(view.openAtFirst && part.status === "completed") || (atWork && liveOutput !== "")}
     >
-      {subagentId ? renderSubagent(subagentId) : <WholePart {...props}>{body}</WholePart>}
+      {subagentId ? session.renderSubagent(subagentId) : <WholePart {...props}>{body}</WholePart>}
     </Fold>
   );
 }

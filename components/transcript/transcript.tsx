@@ -1,34 +1,35 @@
-import { ArrowDown, MessageSquareDashed } from "lucide-react";
+import { ArrowDown } from "lucide-react";
 import { type ReactNode, useEffect, useRef, useState } from "react";
 import { Virtualizer } from "virtua";
 import { Button } from "@/components/ui/button";
-import { EmptyState, Loaded } from "@/components/ui/states";
-import type { SessionDetail } from "@/lib/contracts/sessions";
+import { Loaded } from "@/components/ui/states";
 import { ChoicesContext } from "./fold";
 import { MessageRow } from "./message-row";
-import { renderSubagent } from "./subagent";
 import { useFollowEnd } from "./use-follow-end";
 import { useTranscript } from "./use-transcript";
+import type { Shown } from "./whole-part";
 
 const headerPx = 36;
-const loadOlderWithinPx = 600;
+const loadWithinPx = 600;
 
-function NoMessages({ session }: { session: SessionDetail }) {
-  if (session.problem) return null;
-  const queued = !session.synced && !session.stale && session.state !== "gone";
-  return (
-    <EmptyState icon={MessageSquareDashed} title={queued ? "Still syncing" : "No messages"}>
-      {queued
-        ? "Newer sessions come first. This one appears here as soon as it is read."
-        : "The archive has no messages for this session."}
-    </EmptyState>
-  );
+interface Props {
+  session: Shown;
+  atWork?: boolean;
+  /** A message's id, or `start`. Without it, the transcript opens at its end. */
+  from?: string;
+  /** Asks to be opened at the end, which is not loaded. */
+  onLatest(): void;
+  empty: ReactNode;
+  footer?: ReactNode;
 }
 
-/** Newest messages first; older ones load on scrolling up, and only rows near the view are mounted. */
-export function Transcript({ session, footer }: { session: SessionDetail; footer: ReactNode }) {
-  const { query, rows, older, hasOlder } = useTranscript(session);
-  const { scroller, content, awayFromEnd, jumpToEnd } = useFollowEnd();
+/** Give it a new key for a new `from`. More messages load on scrolling, and only rows near the view are mounted. */
+export function Transcript({ session, atWork = false, from, onLatest, empty, footer }: Props) {
+  const { query, rows, older, later, hasOlder, hasLater } = useTranscript(session, atWork, from);
+  const { scroller, content, awayFromEnd, jumpToEnd } = useFollowEnd(
+    from === undefined,
+    hasLater || query.isPending,
+  );
   const [choices] = useState(() => new Map<string, boolean>());
 
   // The virtualiser holds the scroll position through a prepend only if it is told of it in the same render.
@@ -38,9 +39,11 @@ export function Transcript({ session, footer }: { session: SessionDetail; footer
     lastFirstPosition.current = firstPosition;
   }, [firstPosition]);
 
-  function onScroll(offset: number): void {
-    if (awayFromEnd && offset < loadOlderWithinPx && hasOlder && !older.isPending && !older.isError)
-      older.mutate();
+  function onScroll(): void {
+    const { scrollTop = 0, scrollHeight = 0, clientHeight = 0 } = scroller.current ?? {};
+    const load = (way: typeof older) => !way.isPending && !way.isError && way.mutate();
+    if (awayFromEnd && hasOlder && scrollTop < loadWithinPx) load(older);
+    if (hasLater && scrollHeight - scrollTop - clientHeight < loadWithinPx) load(later);
   }
 
   return (
@@ -71,15 +74,23 @@ export function Transcript({ session, footer }: { session: SessionDetail; footer
               bufferSize={400}
               onScroll={onScroll}
             >
-              {(row) => <MessageRow key={row.message.id} {...row} renderSubagent={renderSubagent} />}
+              {(row) => <MessageRow key={row.message.id} {...row} />}
             </Virtualizer>
           </ChoicesContext>
-          <Loaded query={query}>{() => rows.length === 0 && <NoMessages session={session} />}</Loaded>
-          <div className="pt-3">{footer}</div>
+          <Loaded query={query}>{() => rows.length === 0 && empty}</Loaded>
+          <div className="pt-3">
+            {hasLater ? (
+              <Button look="quiet" className="w-full" busy={later.isPending} onClick={() => later.mutate()}>
+                {later.isError ? "Could not load later messages. Try again" : "Show later messages"}
+              </Button>
+            ) : (
+              footer
+            )}
+          </div>
         </div>
       </section>
-      {awayFromEnd && (
-        <Button onClick={jumpToEnd} className="absolute right-4 bottom-4 shadow-md">
+      {(awayFromEnd || hasLater) && (
+        <Button onClick={hasLater ? onLatest : jumpToEnd} className="absolute right-4 bottom-4 shadow-md">
           <ArrowDown />
           Latest
         </Button>

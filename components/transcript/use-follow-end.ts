@@ -1,12 +1,17 @@
-import { useEffect, useRef, useState } from "react";
+import { useEffect, useEffectEvent, useRef, useState } from "react";
 
 const nearEndPx = 24;
 
 /** Keeps the end in view as content grows, until the reader scrolls up or opens something. */
-export function useFollowEnd() {
+export function useFollowEnd(startsAtEnd: boolean, isEndMissing: boolean) {
   const scroller = useRef<HTMLDivElement>(null);
   const content = useRef<HTMLDivElement>(null);
-  const following = useRef(true);
+  const following = useRef(startsAtEnd);
+  const isAtEnd = useEffectEvent(
+    (distance: number) => distance < nearEndPx && (startsAtEnd || (!isEndMissing && hasScrolled.current)),
+  );
+  // Rows are measured late, so at first any transcript seems to be at its end.
+  const hasScrolled = useRef(false);
   // After a jump the virtualiser measures new rows and scrolls to make up for them, which is not the reader.
   const jumped = useRef(false);
   const [awayFromEnd, setAwayFromEnd] = useState(false);
@@ -18,7 +23,8 @@ export function useFollowEnd() {
     let lastTop = element.scrollTop;
 
     const onScroll = () => {
-      if (distance() < nearEndPx) following.current = true;
+      hasScrolled.current ||= element.scrollTop > 0;
+      if (isAtEnd(distance())) following.current = true;
       else if (jumped.current) element.scrollTop = element.scrollHeight;
       else if (element.scrollTop < lastTop) following.current = false;
       lastTop = element.scrollTop;

@@ -1,18 +1,19 @@
 import { useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
 import { useMemo } from "react";
-import { isAtWork } from "@/components/sessions/session-state";
-import type { SessionDetail } from "@/lib/contracts/sessions";
-import { loadOlderMessages, transcriptQuery } from "@/lib/queries/transcript";
+import { loadMoreMessages, transcriptQuery } from "@/lib/queries/transcript";
 import { withContent } from "./message-row";
+import type { Shown } from "./whole-part";
 
 /** A session's loaded messages as props for their rows, which stay the same for as long as a message does. */
-export function useTranscript(detail: SessionDetail) {
-  const { id, directory, subagents } = detail;
+export function useTranscript(session: Shown, atWork: boolean, from?: string) {
   const client = useQueryClient();
-  const query = useQuery(transcriptQuery(id));
-  const older = useMutation({ mutationFn: () => loadOlderMessages(client, id) });
-  const atWork = isAtWork(detail);
-  const session = useMemo(() => ({ id, directory, subagents }), [id, directory, subagents]);
+  const query = useQuery(transcriptQuery(session.source, from));
+  const older = useMutation({
+    mutationFn: () => loadMoreMessages(client, session.source, from, "nextCursor"),
+  });
+  const later = useMutation({
+    mutationFn: () => loadMoreMessages(client, session.source, from, "laterCursor"),
+  });
   const items = query.data?.items;
 
   const rows = useMemo(() => {
@@ -22,8 +23,22 @@ export function useTranscript(detail: SessionDetail) {
       if (message.role === "user") turnCost = 0;
       else if (turnCost !== undefined) turnCost += message.cost ?? 0;
       const startsRevert = message.reverted && !messages[index - 1]?.reverted;
-      return { session, message, turnCost, startsRevert, atWork: atWork && !message.finished };
+      return {
+        session,
+        message,
+        turnCost,
+        startsRevert,
+        isSought: message.id === from,
+        atWork: atWork && !message.finished,
+      };
     });
-  }, [items, session, atWork]);
-  return { query, rows, older, hasOlder: Boolean(query.data?.nextCursor) };
+  }, [items, session, atWork, from]);
+  return {
+    query,
+    rows,
+    older,
+    later,
+    hasOlder: Boolean(query.data?.nextCursor),
+    hasLater: Boolean(query.data?.laterCursor),
+  };
 }

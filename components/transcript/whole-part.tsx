@@ -4,11 +4,17 @@ import { Button } from "@/components/ui/button";
 import { FormError } from "@/components/ui/form";
 import type { SessionDetail } from "@/lib/contracts/sessions";
 import type { Message, Part } from "@/lib/contracts/transcript";
-import { wholeMessageQuery } from "@/lib/queries/options";
+import { type TranscriptSource, wholeMessageQuery } from "@/lib/queries/transcript";
 import { useChoice } from "./fold";
 
+/** A session, or a share of one, as far as its rows need to know it. */
+export interface Shown extends Pick<SessionDetail, "directory" | "subagents"> {
+  source: TranscriptSource;
+  renderSubagent(id: string): ReactNode;
+}
+
 export interface PartProps<Kind extends Part = Part> {
-  session: Pick<SessionDetail, "id" | "directory" | "subagents">;
+  session: Shown;
   message: Message;
   part: Kind;
 }
@@ -22,7 +28,7 @@ export function WholePart<Kind extends Part>({
 }: PartProps<Kind> & { children(part: Kind): ReactNode }) {
   const { session, message, part } = props;
   const [wanted, setWanted] = useChoice(`${keyOfPart(props)} whole`, false);
-  const options = wholeMessageQuery(session.id, message.id);
+  const options = wholeMessageQuery(session.source, message.id);
   // A call that has moved on since is fetched again.
   const stage = "status" in part ? part.status : String(message.finished);
   const query = useQuery({

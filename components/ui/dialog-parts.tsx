@@ -83,6 +83,46 @@ export function ConfirmButton({ label, ...confirmation }: Confirmation & { label
   );
 }
 
+/** For a change that has no form of its own to show its failure in. */
+export function ErrorDialog({
+  title,
+  change: { error, reset },
+}: {
+  title: string;
+  change: { error: Error | null; reset(): void };
+}) {
+  if (!error) return null;
+  return (
+    <Dialog title={title} onClose={reset}>
+      <Form onValues={reset} className="space-y-4">
+        <FormError error={error} />
+        <Button type="submit" className="w-full">
+          Close
+        </Button>
+      </Form>
+    </Dialog>
+  );
+}
+
+export function CopyField({ label, text }: { label: string; text: string }) {
+  const input = useRef<HTMLInputElement>(null);
+  const [copied, setCopied] = useState(false);
+  function copy(): void {
+    input.current?.select();
+    // Unlike the clipboard API, this also works on plain HTTP.
+    setCopied(document.execCommand("copy"));
+  }
+  return (
+    <div className="flex gap-2">
+      <Input ref={input} aria-label={label} value={text} readOnly autoFocus className="font-mono" />
+      <Button onClick={copy}>
+        {copied ? <Check /> : <Copy />}
+        {copied ? "Copied" : "Copy"}
+      </Button>
+    </div>
+  );
+}
+
 /** A secret that will not be shown again. */
 export function ShownOnce({
   label,
@@ -95,23 +135,10 @@ export function ShownOnce({
   onClose(): void;
   children: ReactNode;
 }) {
-  const input = useRef<HTMLInputElement>(null);
-  const [copied, setCopied] = useState(false);
-  function copy(): void {
-    input.current?.select();
-    // Unlike the clipboard API, this also works on plain HTTP.
-    setCopied(document.execCommand("copy"));
-  }
   return (
     <div className="space-y-4">
       <p className="wrap-anywhere text-muted">{children}</p>
-      <div className="flex gap-2">
-        <Input ref={input} aria-label={label} value={secret} readOnly autoFocus className="font-mono" />
-        <Button onClick={copy}>
-          {copied ? <Check /> : <Copy />}
-          {copied ? "Copied" : "Copy"}
-        </Button>
-      </div>
+      <CopyField label={label} text={secret} />
       <Button look="primary" className="w-full" onClick={onClose}>
         Done
       </Button>

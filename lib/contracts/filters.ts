@@ -7,6 +7,7 @@ import {
 } from "nuqs/server";
 import { auditActionNames } from "./audit-actions";
 import { endedStatuses } from "./request-endings";
+import { reviewLists } from "./review-terms";
 import { sessionSorts, sessionStates } from "./session-states";
 
 // What each page keeps in its URL. The server reads the same parsers to prefetch.
@@ -63,3 +64,16 @@ export const loadGrantFilters = createLoader(grantFilters);
 /** Without the ones that are not set, as the API's schemas expect them. */
 export const givenFilters = (filters: object) =>
   Object.fromEntries(Object.entries(filters).filter(([, value]) => value));
+
+export const reviewFilters = { list: parseAsStringLiteral(reviewLists), cursor: parseAsString };
+export const loadReviewFilters = createLoader(reviewFilters);
+
+export const shareParams = {
+  tab: parseAsStringLiteral(["conversation", "files", "comments", "panel"]).withDefault("conversation"),
+  /** A message's id, `start` or `end`. */
+  at: parseAsString.withDefault("start"),
+  subagent: parseAsString,
+  diff: parseAsStringLiteral(["unified", "split"]).withDefault("unified"),
+};
+export type ShareParams = inferParserType<typeof shareParams>;
+export const loadShareParams = createLoader(shareParams);

@@ -8,7 +8,7 @@ test("numbers each line by the side that it is on", () => {
     { kind: "hunk", text: "@@ -4,2 +7,2 @@" },
     { kind: "removed", text: "-old", number: 4 },
     { kind: "added", text: "+new", number: 7 },
-    { kind: "same", text: " same", number: 8 },
+    { kind: "same", text: " same", number: 8, oldNumber: 5 },
   ]);
 });
 

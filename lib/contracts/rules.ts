@@ -56,3 +56,8 @@ export function findOverrulingRule(rules: Rule[], index: number): Rule | undefin
     .findLast((later) => covers(later.action, action) && covers(later.pattern, pattern));
   return last?.effect === effect ? undefined : last;
 }
+
+export function isDeniedAltogether(rules: Rule[], action: string): boolean {
+  const last = rules.findLast((rule) => matchesPattern(rule.action, action));
+  return last?.pattern === "*" && last.effect === "deny";
+}

@@ -29,6 +29,7 @@ export const sessionLinkSchema = z.object({ id: z.string(), title: z.string() })
 export type SessionLink = z.infer<typeof sessionLinkSchema>;
 
 export const sessionDetailSchema = sessionSchema.extend({
+  canAct: z.boolean(),
   synced: z.boolean(),
   problem: z.string().nullable().describe("Why the transcript cannot be read"),
   retry: z.string().nullable().describe("The provider error that the agent is retrying after"),

@@ -10,15 +10,23 @@ export interface Draft {
   revision?: string;
 }
 
+const readDraft = (key: string): Draft | undefined =>
+  JSON.parse(localStorage.getItem(key) ?? "null") ?? undefined;
+
 const usePrefix = (placeId: string) => `wheelhouse-draft ${useActor().id} ${placeId} `;
 
 /** Kept in this browser with every change, so that it outlives a reload, a crash and a sign-out. */
 export function useDraft(placeId: string, path: string) {
   const key = usePrefix(placeId) + path;
-  const [draft, setDraft] = useState<Draft | undefined>(
-    () => JSON.parse(localStorage.getItem(key) ?? "null") ?? undefined,
-  );
+  const [draft, setDraft] = useState(() => readDraft(key));
   const [isKept, setIsKept] = useState(true);
+
+  // Another tab may have the same file open.
+  useEffect(() => {
+    const follow = (event: StorageEvent) => event.key === key && setDraft(readDraft(key));
+    window.addEventListener("storage", follow);
+    return () => window.removeEventListener("storage", follow);
+  }, [key]);
 
   function keep(next: Draft | undefined): void {
     setDraft(next);

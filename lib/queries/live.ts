@@ -9,7 +9,7 @@ import { showNotice } from "./this-browser";
 const silenceMs = heartbeatMs * 2.5;
 const helloMs = 4000;
 const reconnectMs = 1500;
-const topics = ["servers", "sessions", "requests", "usage", "messages", "access", "definitions"];
+const topics = ["servers", "sessions", "requests", "usage", "messages", "access", "definitions", "shares"];
 
 const watchedRoot = createStore<string | undefined>(undefined);
 const streamIsDown = createStore(false);

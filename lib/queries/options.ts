@@ -12,7 +12,7 @@ import { api, withQuery } from "./api";
 
 // A key begins with the live event that outdates it.
 
-type Topic = "servers" | "sessions" | "requests" | "usage" | "access" | "definitions" | "fixed";
+type Topic = "servers" | "sessions" | "requests" | "usage" | "access" | "definitions" | "shares" | "fixed";
 
 export function get<Data>(topic: Topic, path: string) {
   return queryOptions({ queryKey: [topic, path], queryFn: () => api<Data>(path) });
@@ -66,7 +66,3 @@ export const costliestQuery = (params: UsageParams, cursor?: string | null) =>
   get<Answer<"listCostliest">>("usage", withQuery("/stats/sessions", { ...params, cursor }));
 export const pricesQuery = () => get<Answer<"listPrices">>("usage", "/prices");
 export const budgetsQuery = () => get<Answer<"listBudgets">>("usage", "/budgets");
-
-/** Large, so it is fetched when asked for and not again with every change around it. */
-export const wholeMessageQuery = (sessionId: string, messageId: string) =>
-  get<Answer<"getMessage">>("fixed", `/sessions/${sessionId}/messages/${messageId}`);

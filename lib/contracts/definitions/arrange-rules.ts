@@ -1,4 +1,5 @@
-import type { Rule } from "../rules";
+import { effects, type Rule } from "../rules";
+import type { Fields } from "./frontmatter";
 
 // In 1.x's format each tool's rules stay together, so `isGrouped` moves and adds within that limit.
 
@@ -32,4 +33,18 @@ export function addRule(rules: Rule[], rule: Rule, isGrouped: boolean): Rule[] {
   if (rule.pattern === "*" && (firstOwn >= 0 || rule.action === "*"))
     return others.toSpliced(Math.max(firstOwn, 0), 0, rule);
   return others.toSpliced(isGrouped && lastOwn >= 0 ? lastOwn + 1 : others.length, 0, rule);
+}
+
+/**
+ * In 1.x's format a tool's patterns replace the plain effect that `tools` or a lower definition gave it.
+ * So the first pattern for such a tool brings that effect along as its catch-all.
+ */
+export function addRules(rules: Rule[], added: Rule[], isGrouped: boolean, replaced: Fields): Rule[] {
+  const carried = added.flatMap(({ action }) => {
+    const effect = effects.find((each) => each === replaced[action]);
+    return isGrouped && effect && !rules.some((rule) => rule.action === action)
+      ? [{ action, pattern: "*", effect }]
+      : [];
+  });
+  return [...carried, ...added].reduce((all, rule) => addRule(all, rule, isGrouped), rules);
 }

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { effects } from "../rules";
-import { addRule, moveRule } from "./arrange-rules";
+import { addRule, addRules, moveRule } from "./arrange-rules";
 import { getRules, setFields, setRules } from "./edit-fields";
 import { asTyped, fromTyped, requireFields } from "./edit-text";
 import { bodyOf } from "./frontmatter";
@@ -146,6 +146,14 @@ describe("changing rules", () => {
     const deny = { action: "bash", pattern: "rm *", effect: "deny" };
     const all = { action: "bash", pattern: "*", effect: "allow" };
     expect(addRule([deny], all, true)).toEqual([all, deny]);
+  });
+
+  test("keeps the plain effect that a tool's first pattern would replace", () => {
+    const status = { action: "bash", pattern: "git status *", effect: "allow" };
+    expect(addRules([], [status], true, { bash: "deny" })).toEqual([
+      { action: "bash", pattern: "*", effect: "deny" },
+      status,
+    ]);
   });
 
   test("leaves opencode with exactly the rules that the form shows, in either format", () => {

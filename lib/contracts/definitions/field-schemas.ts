@@ -7,6 +7,18 @@ if (typeof window !== "undefined") z.config({ jitless: true });
 export const modes = ["primary", "subagent", "all"] as const;
 export const themeColors = ["primary", "secondary", "accent", "success", "warning", "error", "info"] as const;
 export const hexColor = /^#[0-9a-fA-F]{6}$/;
+export const commonTools = [
+  "bash",
+  "edit",
+  "read",
+  "grep",
+  "glob",
+  "webfetch",
+  "websearch",
+  "task",
+  "skill",
+  "todowrite",
+];
 /** 1.x takes only an effect for these. */
 export const toolsWithoutPatterns = ["webfetch", "websearch", "question", "todowrite", "doom_loop"];
 

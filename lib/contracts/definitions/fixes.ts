@@ -2,11 +2,12 @@ import type { Dialect } from "../dialect";
 import { effects, type Rule } from "../rules";
 import { toPermission, withPath } from "./edit-fields";
 import { readFields, withFields } from "./edit-text";
+import { commonTools } from "./field-schemas";
 import { bomLength, type Fields, findLayout, isFields, lineEndOf } from "./frontmatter";
 import type { Located } from "./paths";
 import { type Finding, findProblems } from "./problems";
 import { actionFor, rulesOf, splitModel } from "./read-agent";
-import { quote } from "./splice-yaml";
+import { isSame, quote } from "./splice-yaml";
 
 export interface Fix {
   label: string;
@@ -43,6 +44,16 @@ function lineCandidates(text: string, index: number): Candidate[] {
   const indentOf = (each = "") => /^ */.exec(each)?.[0] ?? "";
   const key = /^\s*[^\s#][^:]*:/.exec(line)?.[0];
   const twin = lines.findLastIndex((each, at) => at < index && key && each.startsWith(key));
+  const isPlainTwin =
+    twin >= 0 &&
+    /:[ \t]*[^\s|>&{[#]/.test(lines[twin] ?? "") &&
+    !/deny|false/.test(lines[twin] ?? "") &&
+    indentOf(lines[twin + 1]).length <= indentOf(line).length;
+  // Lined up with a tool's patterns, another tool's rule would become one of them.
+  const isTool = commonTools.some((tool) => line.trimStart().startsWith(`${tool}:`));
+  const model = isTool
+    ? lines[lines.findLastIndex((each, at) => at < index && /^\w/.test(each)) + 1]
+    : lines[index - 1];
   const quoted = line.replace(
     /^(\s*[\w-]+:[ \t]+)([^"'\s][^\r]*)/,
     (_, head, value) => head + quote(value.trim()),
@@ -56,13 +67,10 @@ function lineCandidates(text: string, index: number): Candidate[] {
           line.replace(/^(\s*)(\*[^:]*):/, (_, indent, pattern) => `${indent}${quote(pattern)}:`),
         ),
     ],
-    ["Remove the earlier one", () => (twin < 0 ? text : withLine(twin))],
+    ["Remove the earlier one", () => (isPlainTwin ? withLine(twin) : text)],
     [
-      "Line it up with the line above",
-      () =>
-        indentOf(line) && indentOf(lines[index - 1])
-          ? withLine(index, indentOf(lines[index - 1]) + line.trimStart())
-          : text,
+      "Line it up",
+      () => (indentOf(line) && indentOf(model) ? withLine(index, indentOf(model) + line.trimStart()) : text),
     ],
     ["Quote the value", () => withLine(index, quoted)],
   ];
@@ -106,7 +114,11 @@ function guessValues(key: string, value: unknown): unknown[] {
   if (typeof value === "boolean") return [value ? "allow" : "deny"];
   if (key === "model" && isFields(value)) return [splitModel(value as never).model];
   // The strictest, so that nothing gains rights.
-  if (isFields(value)) return effects.filter((effect) => Object.values(value).includes(effect)).slice(-1);
+  if (isFields(value)) {
+    const given = Object.values(value);
+    const isSound = given.every((each) => effects.some((effect) => effect === each));
+    return isSound ? effects.filter((effect) => given.includes(effect)).slice(-1) : [];
+  }
   if (typeof value !== "string") return [];
   const word = value
     .trim()
@@ -132,19 +144,7 @@ function strayRules({ tools, permissions }: Fields): Rule[] {
     .toLowerCase()
     .split(/\s*,\s*/);
   // A list says that only these may be used. Allowing them outright would lift the project's own rules.
-  const others = [
-    "bash",
-    "edit",
-    "read",
-    "grep",
-    "glob",
-    "webfetch",
-    "websearch",
-    "task",
-    "skill",
-    "todowrite",
-  ];
-  return others
+  return commonTools
     .filter((tool) => !allowed.includes(tool) && !(tool === "edit" && allowed.includes("write")))
     .map((action) => ({ action, pattern: "*", effect: "deny" }));
 }
@@ -186,13 +186,31 @@ function fieldCandidates(text: string, fields: Fields, path: string[], name: str
           value.map((rule) => ({ ...rule, action: actionFor(rule.action, 2) })),
         ),
     ]);
-  if (path.length === 1 && value && (top === "permissions" || top === "tools"))
-    candidates.push([
-      "Rewrite as permission",
-      () =>
-        renamed("permission", toPermission([...rulesOf(fields.permission), ...strayRules({ [top]: value })])),
+  if (path.length === 1 && value && (top === "permissions" || top === "tools")) {
+    const rules = [...rulesOf(fields.permission), ...strayRules({ [top]: value })];
+    // That format groups rules by tool, which must not reorder them.
+    if (isSame(rulesOf(toPermission(rules)), rules))
+      candidates.push(["Rewrite as permission", () => renamed("permission", toPermission(rules))]);
+  }
+  const switchedOff =
+    top === "tools" && value === false
+      ? (fields.permission as Fields | undefined)?.[path[1] ?? ""]
+      : undefined;
+  if (isFields(switchedOff))
+    candidates.unshift([
+      "Deny the rest",
+      () => set(["permission", path[1] ?? ""], { "*": "deny", ...switchedOff }),
     ]);
   return candidates;
+}
+
+/** Undefined where the edit cannot be made to this text. */
+function attempted<Result>(edit: () => Result): Result | undefined {
+  try {
+    return edit();
+  } catch {
+    return undefined;
+  }
 }
 
 /** Advice may come to light once nothing worse hides it. */
@@ -210,7 +228,7 @@ export function findFix(located: Located, text: string, dialect: Dialect, proble
   const isRemovable = fields && top && !ruleKeys.includes(top) && !/^disabled?$/.test(top);
   const candidates: Candidate[] = [
     ...fileCandidates(text),
-    ...(fields && top ? fieldCandidates(text, fields, path, located.name) : []),
+    ...(fields && top ? (attempted(() => fieldCandidates(text, fields, path, located.name)) ?? []) : []),
     // A parser often notices only on the next line.
     ...(fields ? [1] : [1, 2]).flatMap((back) => lineCandidates(text, problem.line - back)),
     ...(isRemovable
@@ -220,20 +238,16 @@ export function findFix(located: Located, text: string, dialect: Dialect, proble
   const before = findProblems(located, text, dialect);
 
   for (const [label, attempt] of candidates) {
-    try {
-      const fixed = attempt();
-      if (fixed === text) continue;
-      const after = findProblems(located, fixed, dialect);
-      // Once the text parses further, it may show problems that were hidden so far.
-      const isBetter = fields
-        ? readFields(fixed) &&
-          isMilder(after, before) &&
-          !after.some(({ at }) => String(at) === String(problem.at))
-        : after.every(({ at }) => typeof at !== "number" || at > problem.line);
-      if (isBetter) return { label, text: fixed };
-    } catch {
-      // That edit cannot be made to this text.
-    }
+    const fixed = attempted(attempt) ?? text;
+    if (fixed === text) continue;
+    const after = findProblems(located, fixed, dialect);
+    // Once the text parses further, it may show problems that were hidden so far.
+    const isBetter = fields
+      ? readFields(fixed) &&
+        isMilder(after, before) &&
+        !after.some(({ at }) => String(at) === String(problem.at))
+      : after.every(({ at }) => typeof at !== "number" || at > problem.line);
+    if (isBetter) return { label, text: fixed };
   }
   return undefined;
 }

@@ -1,3 +1,5 @@
+import type { Dialect } from "../dialect";
+
 export const kinds = ["agent", "command", "skill", "rules"] as const;
 export type Kind = (typeof kinds)[number];
 
@@ -32,9 +34,10 @@ export function definitionFolders(isGlobal: boolean): string[] {
 }
 
 /** From the lowest priority to the highest. */
-export function configPaths(isGlobal: boolean): string[] {
+export function configPaths(isGlobal: boolean, dialect: Dialect): string[] {
   const names = ["opencode.json", "opencode.jsonc"];
-  return isGlobal ? names : [...names, ...names.map((name) => `.opencode/${name}`)];
+  if (isGlobal) return dialect === 1 ? ["config.json", ...names] : names;
+  return [...names, ...names.map((name) => `.opencode/${name}`)];
 }
 
 const isPlainSegment = (segment: string) => !/^\.{0,2}$|[\\\p{Cc}]/u.test(segment);

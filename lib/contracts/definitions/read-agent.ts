@@ -39,7 +39,7 @@ export function rulesOf(permission: unknown): Rule[] {
 }
 
 /** A tool that both keys name gets the rules of `permission`, at the place that it has in `tools`. */
-function joinTools({ tools = {}, permission }: Fields): Fields {
+export function joinTools({ tools = {}, permission }: Fields): Fields {
   const switched = Object.entries(tools as Fields).map(([tool, isOn]) => [
     tool === "write" || tool === "patch" ? "edit" : tool,
     isOn ? "allow" : "deny",
@@ -56,11 +56,22 @@ export function splitModel(model: NativeModel | undefined): { model?: string; va
 
 export const isFullModel = (model: string) => /^[^/#]+\/[^#]+$/.test(model);
 
-function findClassicFaults(fields: Fields, dialect: Dialect): Fault[] {
+function findClassicFaults(fields: Fields, dialect: Dialect, name: string): Fault[] {
   const faults: Fault[] = [];
   if (typeof fields.model === "string" && !isFullModel(fields.model))
     faults.push(note("“model” is not written as provider/model, so it names no model.", "model"));
   if ("hide" in fields) faults.push(note("“hide” is passed on to the model; the key is “hidden”.", "hide"));
+  for (const [tool, effect] of Object.entries(joinTools({ tools: fields.tools }))) {
+    const rules = byTool(fields.permission)[tool];
+    if (effect === "deny" && isFields(rules) && !("*" in rules))
+      faults.push({
+        cause: `Rules for “${tool}” replace its entry under “tools”, so it is no longer off.`,
+        harm: "loosens",
+        at: ["tools", tool],
+      });
+  }
+  if (dialect === 1 && String(fields.name ?? name) in Object.prototype)
+    faults.push({ cause: "opencode 1 cannot have an agent of this name.", harm: "breaks", at: 1 });
   if (dialect === 2) return faults;
   if ("permissions" in fields)
     faults.push({ cause: "“permissions” is opencode 2's key.", harm: "loosens", at: ["permissions"] });
@@ -93,7 +104,7 @@ function readClassic(fields: Fields, dialect: Dialect, name: string, body: strin
       permission,
       rules: rulesOf(permission).map((rule) => ({ ...rule, action: actionFor(rule.action, dialect) })),
     };
-    return { settings, faults: findClassicFaults(fields, dialect) };
+    return { settings, faults: findClassicFaults(fields, dialect, name) };
   });
 }
 

@@ -19,6 +19,7 @@ export interface ConfigReading {
   definitions: { kind: Kind; settings: Settings }[];
   /** The paths in its `{file:…}` references, one of which missing takes a 1.x project down. */
   fileReferences: string[];
+  defaultAgent?: string;
   faults: Fault[];
 }
 
@@ -69,6 +70,7 @@ export function readConfig(text: string, dialect: Dialect): ConfigReading {
   const certain = issues.filter(({ input }) => !JSON.stringify(input ?? "").match(reference));
   return {
     isLoaded: certain.length === 0,
+    defaultAgent: typeof config.default_agent === "string" ? config.default_agent : undefined,
     definitions: readDefinitions(config, dialect),
     fileReferences: [...json.matchAll(reference)].flatMap(
       ([, type, path]) => (type === "file" && path) || [],

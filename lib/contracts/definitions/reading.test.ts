@@ -51,6 +51,24 @@ describe("a faulty file", () => {
       ["permission:", "  bash:", '    "*": deny'],
     ],
     [
+      "one wrong effect in a map",
+      ["permission:", "  bash:", '    "*": allow', '    "rm *": Deny'],
+      [5, "breaks", "skips"],
+      ["permission:", "  bash:", '    "*": allow', '    "rm *": deny'],
+    ],
+    [
+      "a tool's rule indented between levels",
+      ["permission:", "  bash:", "    ls: allow", "   edit: deny"],
+      [5, "strips", "skips"],
+      ["permission:", "  bash:", "    ls: allow", "  edit: deny"],
+    ],
+    [
+      "patterns for a tool that is off",
+      ["tools:", "  bash: false", "permission:", "  bash:", "    ls: allow"],
+      [3, "loosens", "loosens"],
+      ["tools:", "  bash: false", "permission:", "  bash:", '    "*": deny', "    ls: allow"],
+    ],
+    [
       "a catch-all placed last",
       ["permission:", "  bash:", "    rm *: deny", '    "*": ask'],
       [4, "note", undefined],
@@ -73,6 +91,28 @@ describe("a faulty file", () => {
     const text = file(...lines);
     expect(harmsOf(text)).toEqual([harms]);
     expect(findFix(agent, text, 1, findProblems(agent, text, 1)[0]).text).toBe(file(...fixed));
+  });
+
+  test.each([
+    [["permission:", "  edit: deny", "permission:", "  bash: ask"]],
+    [["permission:", "  bash:", "    ls: allow", "    rm: denied"]],
+    [
+      [
+        "permissions:",
+        ...[
+          ["shell", "git *", "allow"],
+          ["*", "*", "allow"],
+          ["shell", "rm *", "deny"],
+        ].map(([action, resource, effect]) => `  - ${JSON.stringify({ action, resource, effect })}`),
+      ],
+    ],
+  ])("gets no fix that would lose a deny: %j", (lines) => {
+    const text = file(...lines);
+    expect(findFix(agent, text, 1, findProblems(agent, text, 1)[0])).toBeUndefined();
+  });
+
+  test("is any agent that is named like a property of every object", () => {
+    expect(harmsOf("Hi", { kind: "agent", name: "constructor" })).toEqual([[1, "breaks", undefined]]);
   });
 
   test("with a list of tools is fixed so that no tool gains rights", () => {

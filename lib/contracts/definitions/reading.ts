@@ -50,7 +50,20 @@ export interface Reading {
 export const note = (cause: string, ...at: PropertyKey[]): Fault => ({ cause, harm: "note", at });
 
 export function faultsOf(issues: z.core.$ZodIssue[], harm: Harm): Fault[] {
-  return issues.map(({ path, message }) => ({ cause: `“${path.join(".")}” ${message}.`, harm, at: path }));
+  return issues.flatMap((issue) => {
+    const { path, message } = issue;
+    // Of a map with one wrong value, that value is at fault and not the map.
+    const inner =
+      issue.code === "invalid_union"
+        ? issue.errors.flat().filter((each) => each.path.length > 0 && each.message.startsWith("must"))
+        : [];
+    if (inner.length > 0)
+      return faultsOf(
+        inner.map((each) => ({ ...each, path: [...path, ...each.path] })),
+        harm,
+      );
+    return { cause: `“${path.join(".")}” ${message}.`, harm, at: path };
+  });
 }
 
 /** Reads the fields if they fit the schema, and otherwise says what does not. */

@@ -1,6 +1,6 @@
 import { forEachChild, parse, type SyntaxNode } from "unbash";
 import type { Dialect } from "../dialect";
-import { effects, findDecidingRule, type Rule } from "../rules";
+import { effects, findDecidingRule, isDeniedAltogether, type Rule } from "../rules";
 import { actionFor } from "./read-agent";
 
 /** One thing that opencode matches against the rules. */
@@ -20,18 +20,48 @@ export interface Whereabouts {
   home: string;
 }
 
-/** Each command as it is written, at any depth. Changing directory is not checked. */
-function splitCommands(script: string): string[] {
+const declarations = ["export", "unset", "declare", "local", "readonly", "typeset"];
+/** opencode matches no rule against these. */
+const unchecked = {
+  1: ["cd", "pushd", "popd", "chdir", "[", ...declarations],
+  2: ["cd", "pushd", "chdir", ...declarations],
+};
+
+/** Each command as it is written, at any depth. */
+function splitCommands(script: string, dialect: Dialect): string[] {
   const commands: string[] = [];
-  function visit(node: SyntaxNode, isAlone: boolean): void {
-    if (node.type === "Command" && node.name && !/^(cd|pushd|popd)$/.test(node.name.text)) {
-      // opencode's parser gives the redirect that ends a chain to the chain, not to its last command.
-      const end = isAlone ? node.end : (node.args.at(-1) ?? node.name).end;
-      commands.push(script.slice(node.pos, end).trim());
+  function visit(node: SyntaxNode, isAlone: boolean, timedFrom?: number): void {
+    if (
+      node.type === "Command" &&
+      node.name &&
+      (timedFrom !== undefined || !unchecked[dialect].includes(node.name.text))
+    ) {
+      const documents = node.redirects.map((each) =>
+        each.type === "HereDoc" ? script.indexOf("\n", each.body.end) : 0,
+      );
+      const whole = documents.includes(-1) ? script.length : Math.max(node.end, ...documents);
+      // 1.x gives a redirect within a chain to the chain, not to its command.
+      commands.push(
+        script
+          .slice(
+            timedFrom ?? node.pos,
+            isAlone || dialect === 2 ? whole : (node.args.at(-1) ?? node.name).end,
+          )
+          .trim(),
+      );
+    } else if (dialect === 2 && node.type !== "Command" && "redirects" in node && node.redirects[0]) {
+      commands.push(script.slice(node.redirects[0].pos, node.redirects.at(-1)?.end));
     }
     const chain: readonly SyntaxNode[] =
       node.type === "AndOr" || node.type === "Pipeline" ? node.commands : [];
-    forEachChild(node, (child) => visit(child, chain.length === 0 || (isAlone && child === chain[0])));
+    const time = node.type === "Pipeline" ? node.prefixes.find(({ type }) => type === "Time") : undefined;
+    forEachChild(node, (child) =>
+      visit(
+        child,
+        chain.length === 0 || (isAlone && child === chain[0]),
+        child === chain[0] ? time?.pos : undefined,
+      ),
+    );
   }
   visit(parse(script), true);
   return [...new Set(commands)];
@@ -72,8 +102,10 @@ export function tryRules<Each extends Rule>(
 ): Verdict<Each> {
   const action = actionFor(tool, where.dialect);
   let asked: Check[] = [{ action, resource: input }];
-  if (tool === "bash") asked = splitCommands(input).map((resource) => ({ action, resource }));
+  if (tool === "bash") asked = splitCommands(input, where.dialect).map((resource) => ({ action, resource }));
   if (tool === "read" || tool === "edit") asked = pathChecks(action, input, where);
+  // A tool that is denied altogether is not even offered to the model.
+  if (asked.length === 0 && isDeniedAltogether(rules, action)) asked = [{ action, resource: input }];
   const checks = asked.map((check) => ({
     ...check,
     rule: findDecidingRule(rules, check.action, check.resource),

@@ -11,23 +11,23 @@ import type { Db } from "../db/schema";
 import type { BudgetRow } from "../db/usage-schema";
 import { newId } from "../ids";
 import { toDollars, toUnits } from "../money";
-import { createProjectNamer, hiddenProjects } from "../projects/list-projects";
+import { readProjectNames } from "../projects/list-projects";
 import type { Context } from "../runtime";
 import { measureBudgets, publicNameOf } from "./measure-budgets";
 
 /** An admin also gets those of projects that they do not see, without name or id, so that none is beyond removing. */
 async function readBudgets(context: Context): Promise<Budget[]> {
-  const nameOf = await createProjectNamer(context);
+  const names = await readProjectNames(context);
   const budgets: Budget[] = [];
   for (const budget of await measureBudgets(context.db)) {
     const { id, kind, target, tz, month } = budget;
-    const isHidden = kind === "project" && nameOf(target) === hiddenProjects;
+    const isHidden = kind === "project" && !names.has(target);
     if (isHidden && context.actor.role !== "admin") continue;
     budgets.push({
       id,
       kind,
       target: isHidden ? "" : target,
-      name: kind === "project" && !isHidden ? nameOf(target) : await publicNameOf(context.db, budget),
+      name: (kind === "project" && names.get(target)) || (await publicNameOf(context.db, budget)),
       amount: toDollars(budget.amount),
       thresholds: JSON.parse(budget.thresholds),
       tz,
@@ -73,8 +73,7 @@ async function changeBudget(
 async function requireTarget(context: Context, { kind, target }: NewBudget): Promise<void> {
   if (kind === "team" && target) throw new AppError("invalid", "The team's budget takes no target.");
   if (kind === "person" && !(await findUser(context.db, { id: target }))) throw notFound("person");
-  if (kind === "project" && (await createProjectNamer(context))(target) === hiddenProjects)
-    throw notFound("project");
+  if (kind === "project" && !(await readProjectNames(context)).has(target)) throw notFound("project");
 }
 
 export async function addBudget(context: Context, budget: NewBudget): Promise<Budget> {

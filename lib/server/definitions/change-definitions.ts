@@ -18,7 +18,8 @@ import { recordAudit } from "../audit/record-audit";
 import { write } from "../db/helpers";
 import { refusePlaceholders, unmaskFile } from "../masking/mask-file";
 import type { Context } from "../runtime";
-import { tooLarge } from "./examine-file";
+import { checkNeighbours } from "./check-neighbours";
+import { examineFile, tooLarge } from "./examine-file";
 import { type Place, requirePlace } from "./places";
 import { type CurrentFile, leavesFolders, readCurrent } from "./read-definitions";
 import { queueReload } from "./reloads";
@@ -109,6 +110,13 @@ function validate(
   if (refusal) throw new AppError("invalid", `Line ${refusal.line}: ${masker.text(refusal.message)}`);
 }
 
+const examineDraft = (
+  { masker }: Context,
+  { dialect }: Place,
+  { path, located }: CurrentFile,
+  text: string,
+) => examineFile(masker, dialect, path, located, Buffer.from(text));
+
 function editText(
   context: Context,
   placeId: string,
@@ -121,6 +129,7 @@ function editText(
     const text = await edit(place, current, before ?? "");
     if (current.examined && text === before) return current.examined.listed;
     validate(context, place, current, before, text);
+    await checkNeighbours(context, place, current.examined, examineDraft(context, place, current, text));
 
     return carryOut(context, place, current, {
       action: "definition.save",
@@ -150,8 +159,9 @@ export function editDefinition(context: Context, placeId: string, change: FieldC
 }
 
 export function deleteDefinition(context: Context, placeId: string, removal: Removal): Promise<Definition> {
-  return withCurrent(context, placeId, removal, "cannotRemove", (place, current) => {
+  return withCurrent(context, placeId, removal, "cannotRemove", async (place, current) => {
     const deleted = textOf(current);
+    await checkNeighbours(context, place, current.examined, undefined);
     return carryOut(context, place, current, {
       action: "definition.delete",
       revision: "deleted",
@@ -198,10 +208,12 @@ export function moveDefinition(
     const before = textOf(current).bytes.toString();
     const text = withName(place, current, target, before);
     // A file that opencode passed over, or read more leniently, can now do harm.
+    const moved = examineDraft(context, place, target, text);
     const isWoken =
       !target.located.isParked &&
-      (current.located.isParked || current.located.isMode !== target.located.isMode);
+      (current.located.isParked || moved.hazards.length > (current.examined?.hazards.length ?? 0));
     if (isWoken) validate(context, place, target, before, text);
+    await checkNeighbours(context, place, current.examined, moved);
 
     return carryOut(context, place, current, {
       action: "definition.rename",

@@ -25,15 +25,28 @@ export function withoutEnding(rules: Rule[], own: Rule[]): Rule[] | undefined {
     : undefined;
 }
 
-export interface Yardstick {
-  dialect: Dialect;
-  home: string;
-  commonRules: Rule[];
+export function yardstickOf(dialect: Dialect, catalogue: Catalogue) {
+  const commonRules = findCommonRules(catalogue);
+  const plainest = catalogue.definitions.find(({ kind, name }) => kind === "agent" && name === "title");
+  return {
+    dialect,
+    home: catalogue.home,
+    commonRules,
+    hasConfigRules: isDeepStrictEqual(plainest?.rules.at(-1), commonRules.at(-1)),
+  };
 }
 
-function hasRules(loaded: Loaded, saved: Settings, { dialect, home, commonRules }: Yardstick): boolean {
+export type Yardstick = ReturnType<typeof yardstickOf>;
+
+function hasRules(
+  loaded: Loaded,
+  saved: Settings,
+  { dialect, home, commonRules, hasConfigRules }: Yardstick,
+): boolean {
   const before = withoutEnding(loaded.rules, expandHome(saved.rules, dialect, home));
-  if (!before || loaded.isBuiltIn) return before !== undefined;
+  if (!before) return false;
+  // A built-in agent's own rules are known to end only where the config's follow them.
+  if (loaded.isBuiltIn) return !hasConfigRules || isDeepStrictEqual(before.at(-1), commonRules.at(-1));
   // Anything more would be a rule that has since been taken out of the file.
   return (
     isDeepStrictEqual(before.at(-1), commonRules.at(-1)) &&
@@ -44,6 +57,7 @@ function hasRules(loaded: Loaded, saved: Settings, { dialect, home, commonRules 
 /** The fields in which the server differs from the files, as far as it reports them. */
 export function findDifferences(loaded: Loaded, saved: Settings, yardstick: Yardstick): string[] {
   const isAgent = loaded.kind === "agent";
+  const optionKeys = Object.keys({ ...loaded.options, ...saved.options });
   const comparable = (settings: Loaded | Settings) => ({
     description: settings.description,
     ...(loaded.body !== undefined && {
@@ -58,8 +72,9 @@ export function findDifferences(loaded: Loaded, saved: Settings, yardstick: Yard
       color: settings.color,
       steps: settings.steps,
       hidden: settings.hidden || undefined,
-      temperature: settings.options?.temperature,
-      top_p: settings.options?.top_p,
+      ...Object.fromEntries(
+        optionKeys.map((key) => [`option ${key}`, JSON.stringify(settings.options?.[key])]),
+      ),
     }),
   });
   const live: Record<string, unknown> = comparable(loaded);

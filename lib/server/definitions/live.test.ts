@@ -188,11 +188,34 @@ describe("reloading opencode 1", () => {
   test("is needed after a change from outside, which shows what differs", async () => {
     const project = await openProject(world, { [path]: agent("steps: 2", "permission:", "  edit: deny") });
     await project.reaches(path, "live");
-    await project.write(path, agent("description: new"));
+    await project.write(path, agent("description: new", "effort: high"));
     expect((await project.live()).files[path]).toEqual({
       state: "not-live",
-      differences: ["description", "steps", "rules"],
+      differences: ["description", "steps", "option effort", "rules"],
     });
+  });
+
+  test("is needed once a rule is taken out of a built-in agent's override", async () => {
+    const plan = ".opencode/agents/plan.md";
+    const project = await openProject(world, { [plan]: agent("permission:", "  edit: allow") });
+    await project.reaches(plan, "live");
+    await project.write(plan, agent("mode: primary"));
+    expect((await project.live()).files[plan].differences).toEqual(["rules"]);
+  });
+
+  test("is spared a change that harms by way of another file", async () => {
+    const [main, quoted] = ["main", "quoted"].map((name) => `.opencode/agent/${name}.md`);
+    const config = { $schema: "x", default_agent: "main", username: `{file:./${quoted}}` };
+    const project = await openProject(world, {
+      [main]: agent("mode: primary"),
+      [quoted]: "Hi",
+      "opencode.json": JSON.stringify(config),
+    });
+    const remove = async (file) => deleteDefinition(world.app, project.id, await project.current(file));
+    await expect(project.save(".opencode/agents/main.md", "Twin")).rejects.toThrow(/has that name already/);
+    await expect(project.save(main, agent("mode: subagent"))).rejects.toThrow(/default agent/);
+    await expect(remove(main)).rejects.toThrow(/default agent/);
+    await expect(remove(quoted)).rejects.toThrow(/refers to this file/);
   });
 
   test("is not brought about by a look at a project that is not loaded", async () => {

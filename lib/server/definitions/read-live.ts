@@ -8,7 +8,7 @@ import { maskFile } from "../masking/mask-file";
 import { isBadRequest } from "../opencode/transport";
 import type { Catalogue, Loaded } from "../opencode/workspace";
 import type { Context } from "../runtime";
-import { findCommonRules, findDifferences, withoutEnding, type Yardstick } from "./compare-live";
+import { findDifferences, withoutEnding, type Yardstick, yardstickOf } from "./compare-live";
 import { type Place, requirePlace } from "./places";
 import { type Hazard, keyOf, mergeGroup, type Survey, surveyPlace, toBlocker } from "./survey";
 
@@ -23,7 +23,7 @@ export async function askServer(place: Place, { hazards }: Survey): Promise<Cata
   return place.workspace.readCatalogue(place.isGlobal ? undefined : place.directory).catch((error) => {
     if (!isBadRequest(error)) throw error;
     throw new AppError(
-      "refused",
+      "conflict",
       "opencode refuses this project. It remembers a broken file even once that is fixed, so restart it.",
     );
   });
@@ -111,7 +111,7 @@ export async function readLive(context: Context, placeId: string, path?: string)
 
   const { definitions, models, home } = catalogue;
   const loaded = new Map(definitions.map((each) => [keyOf(each.kind, each.name), each]));
-  const yardstick = { dialect: place.dialect, home, commonRules: findCommonRules(catalogue) };
+  const yardstick = yardstickOf(place.dialect, catalogue);
   const others = definitions.flatMap((each) => {
     const { kind, name, description = null, mode = null, hidden = false } = each;
     const origin = survey.originOf(each);

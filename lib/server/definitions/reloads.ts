@@ -102,11 +102,23 @@ async function inspectServer(runtime: Runtime, { server }: Place) {
     });
     if (scan) hazards.push(...hazardsOf(place.id, scan), ...(await inspectCheckout(runtime, place)).hazards);
   }
-  return { directories: [], hazards };
+  // Where a turn may have begun that we have not heard of yet. Asking anywhere else would load that directory.
+  const recent = await runtime.db
+    .selectFrom("sessions")
+    .select("directory")
+    .distinct()
+    .where("serverId", "=", server.id)
+    .where("updatedAt", ">", Date.now() - 60_000)
+    .execute();
+  return { directories: recent.map(({ directory }) => directory), hazards };
 }
 
 async function findUnchecked(place: Place, survey: Survey): Promise<string[]> {
-  const catalogue = await askServer(place, survey);
+  // A server that fails in another way than by a broken config may well be cured by the reload.
+  const catalogue = await askServer(place, survey).catch((error) =>
+    isAppError(error, "refused") ? undefined : Promise.reject(error),
+  );
+  if (!catalogue) return [];
   const commonRules = findCommonRules(catalogue);
   return catalogue.definitions
     .filter((each) => survey.originOf(each)?.origin === "elsewhere")

@@ -20,7 +20,10 @@ export interface Scan {
   at: number;
   /** By path, in the order in which opencode applies them. */
   files: Map<string, ExaminedFile & { stamp?: string }>;
-  configs: { path: string; definitions: ConfigReading["definitions"]; hazards: Finding[] }[];
+  configs: (Pick<ConfigReading, "definitions" | "defaultAgent" | "fileReferences"> & {
+    path: string;
+    hazards: Finding[];
+  })[];
   limits: Awaited<ReturnType<Files["readLimits"]>>;
 }
 
@@ -80,19 +83,22 @@ async function scanConfig(
   const entry = await walker.find(path);
   const bytes = entry && !entry.isFolder && (await readWithinLimit(files, path));
   if (!bytes) return [];
-  const { definitions, faults, fileReferences } = readConfig(bytes.toString(), dialect);
-  for (const reference of fileReferences) {
-    const target = posix.join(posix.dirname(path), reference);
-    const isInReach = !/^([/~]|\w:)/.test(reference) && !target.startsWith("..");
+  const { faults, ...reading } = readConfig(bytes.toString(), dialect);
+  const fileReferences = reading.fileReferences
+    .filter((reference) => !/^([/~]|\w:)/.test(reference))
+    .map((reference) => posix.join(posix.dirname(path), reference))
+    .filter((target) => !target.startsWith(".."));
+  for (const target of fileReferences) {
     // A listing may leave links out, so this asks for the file itself.
-    const found = isInReach ? await files.find(target) : undefined;
-    if (found?.realPath && !found.exists)
+    const found = await files.find(target);
+    if (found.realPath && !found.exists)
       faults.push({ cause: `It refers to ${target}, which does not exist.`, harm: "breaks", at: 1 });
   }
   return [
     {
+      ...reading,
       path,
-      definitions,
+      fileReferences,
       hazards: faults.map((fault) => toFinding("", dialect, fault, { [dialect]: fault.harm })),
     },
   ];
@@ -105,7 +111,7 @@ export async function scanPlace(masker: Masker, source: Source, earlier?: Scan):
   const walker = createWalker(files);
   const [found, configs, limits] = await Promise.all([
     Promise.all([...definitionFolders(isGlobal), "AGENTS.md"].map(walker.walk)),
-    Promise.all(configPaths(isGlobal).map((path) => scanConfig(source, walker, path))),
+    Promise.all(configPaths(isGlobal, dialect).map((path) => scanConfig(source, walker, path))),
     files.readLimits(),
   ]);
 

@@ -2,6 +2,7 @@ import { mergeLayers } from "@/lib/contracts/definitions/merge-layers";
 import type { Kind } from "@/lib/contracts/definitions/paths";
 import type { Settings } from "@/lib/contracts/definitions/reading";
 import type { Blocker, OtherDefinition } from "@/lib/contracts/definitions/shapes";
+import { isAppError } from "@/lib/contracts/errors";
 import type { Loaded } from "../opencode/workspace";
 import type { Runtime } from "../runtime";
 import { toProblem } from "./examine-file";
@@ -74,8 +75,18 @@ export const toBlocker = ({ masker }: Runtime, { placeId, path, finding }: Hazar
 });
 
 /** All files that bear on a place, as they are now: the server's global ones, and its own. */
-export async function surveyPlace(runtime: Runtime, place: Place) {
-  const places = place.isGlobal ? [place] : [await openPlace(runtime, place.server), place];
+export async function surveyPlace(
+  runtime: Runtime,
+  place: Place,
+  need: "global" | "global if known" = "global",
+) {
+  // 1.x cannot name its global directory while a file there is broken.
+  const findGlobal = () =>
+    openPlace(runtime, place.server).then(
+      (global) => [global],
+      (error) => (need === "global" || !isAppError(error, "refused") ? Promise.reject(error) : []),
+    );
+  const places = place.isGlobal ? [place] : [...(await findGlobal()), place];
   const scans = await Promise.all(
     places.map(async (each) => ({ id: each.id, scan: await runtime.shelves.scan(each) })),
   );
@@ -106,6 +117,7 @@ export async function surveyPlace(runtime: Runtime, place: Place) {
 
   return {
     own: scans.at(-1)?.scan as Scan,
+    configs: scans.flatMap(({ scan }) => scan.configs),
     layers,
     originOf,
     hazards: place.dialect === 1 ? scans.flatMap(({ id, scan }) => hazardsOf(id, scan)) : [],

@@ -91,6 +91,30 @@ describe.each([1, 2])("the rule tester on opencode %i", (dialect) => {
     return answered.size > 0 ? "ask" : "allow";
   }
 
+  test("takes a command apart as the server does", async () => {
+    const scripts = [
+      "true && echo a > f && pwd",
+      "true && pwd | cat > f",
+      "echo a > f | cat; pwd > g",
+      "time ls; time -p pwd | cat",
+      "export A=$(id); unset A; cd x; popd; chdir z",
+      "[ -f x ]; [[ -f x ]]; test -f x",
+      "! ls; (pwd > f); { id; } > f",
+      "cat <<E\nx\nE\nls",
+    ];
+    for (const script of scripts) {
+      const { id } = await world.agents.run([{ tools: [bash(script)] }]);
+      await world.requestOf(id);
+      const [{ patterns, resources }] = await world.agents.listPending(id);
+      const { checks } = tryRules([], "bash", script, { dialect, directory: "/", home: "~" });
+      expect
+        .soft(checks.map(({ resource }) => resource).sort(), script)
+        .toEqual((patterns ?? resources).sort());
+      await world.agents.abort(id);
+      await world.requestOf(id, 0);
+    }
+  });
+
   test("gives the server's own verdict on generated rules", { timeout: 60_000 * agentCount }, async () => {
     const { home } = world.agents;
     await writeFiles(home, { "outside/b.txt": "b" });

@@ -1,5 +1,5 @@
 import { AppError } from "@/lib/contracts/errors";
-import { filePlaceholder, placeholder } from "@/lib/contracts/mask";
+import { anyPlaceholder, filePlaceholder } from "@/lib/contracts/mask";
 import type { Masker } from "./masker";
 
 interface Line {
@@ -15,7 +15,9 @@ function maskLines(masker: Masker, text: string): Line[] {
     for (const [place, part] of (isSecret ? [piece] : piece.split("\n")).entries()) {
       if (place > 0) lines.push({ shown: "", real: "" });
       const line = lines.at(-1) as Line;
-      line.shown += isSecret ? filePlaceholder : part;
+      line.shown += isSecret
+        ? filePlaceholder(masker.fingerprint(part).replace(/\W/g, "").slice(0, 6))
+        : part;
       line.real += part;
     }
   }
@@ -27,8 +29,7 @@ export const maskFile = (masker: Masker, text: string) =>
     .map(({ shown }) => shown)
     .join("\n");
 
-const countPlaceholders = (text: string) =>
-  text.split(filePlaceholder).length + text.split(placeholder).length - 2;
+const countPlaceholders = (text: string) => text.split(anyPlaceholder).length - 1;
 
 export function refusePlaceholders(original: string, edited: string): void {
   if (countPlaceholders(edited) <= countPlaceholders(original)) return;
@@ -42,16 +43,9 @@ export function refusePlaceholders(original: string, edited: string): void {
 
 /** Puts the secrets of `original` back into an edited copy of its masked text, on each line that was left as it was. */
 export function unmaskFile(masker: Masker, original: string, edited: string): string {
-  const realByShown = new Map<string, string[]>();
-  for (const { shown, real } of maskLines(masker, original))
-    if (shown !== real) realByShown.set(shown, [...(realByShown.get(shown) ?? []), real]);
-
-  const lines = edited.split("\n");
-  for (const [shown, reals] of realByShown) {
-    const places = lines.flatMap((line, index) => (line === shown ? index : []));
-    // Of two lines that look alike but differ, there is no telling which one was kept.
-    if (places.length !== reals.length && new Set(reals).size > 1) continue;
-    for (const [order, index] of places.entries()) lines[index] = reals[order] ?? (reals[0] as string);
-  }
-  return lines.join("\n");
+  const realByShown = new Map(maskLines(masker, original).map(({ shown, real }) => [shown, real]));
+  return edited
+    .split("\n")
+    .map((line) => realByShown.get(line) ?? line)
+    .join("\n");
 }

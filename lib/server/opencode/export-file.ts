@@ -1,4 +1,5 @@
 import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
+import { visit } from "jsonc-parser";
 import { z } from "zod";
 import type { Dialect } from "@/lib/contracts/dialect";
 import { AppError } from "@/lib/contracts/errors";
@@ -31,6 +32,24 @@ const refusal = (cause: string) =>
     `${cause} Make the file with “opencode export” or, on opencode 2, “opencode session export”.`,
   );
 
+/** Node's own parser does not always say where it stopped. */
+function describeDamage(json: string): string {
+  let cause = "The JSON is damaged.";
+  function onError(_code: unknown, offset: number, length: number, line: number): never {
+    cause =
+      offset + length < json.length
+        ? `The JSON is damaged near line ${line + 1}.`
+        : "The JSON breaks off, as it can when opencode writes to a pipe instead of a file.";
+    throw new SyntaxError(cause);
+  }
+  try {
+    visit(json, { onError }, { disallowComments: true });
+  } catch {
+    // The first fault is enough.
+  }
+  return cause;
+}
+
 function parseJson(text: string): unknown {
   // opencode 1 first names the session, which lands in the file when both of its outputs are redirected.
   const json = text.replace(/^(?:[^{[\n].*\r?\n|\r?\n){0,20}(?=\{)/, "").trim();
@@ -38,13 +57,8 @@ function parseJson(text: string): unknown {
   if (!/^[{[]/.test(json)) throw refusal("The file is not JSON.");
   try {
     return JSON.parse(json);
-  } catch (error) {
-    const position = /position (\d+)/.exec(String(error))?.[1];
-    if (Number(position ?? json.length) >= json.length - 1 && !json.endsWith("\n}"))
-      throw refusal("The JSON breaks off, as it can when opencode writes to a pipe instead of a file.");
-    throw refusal(
-      `The JSON is damaged${position ? ` near line ${json.slice(0, Number(position)).split("\n").length}` : ""}.`,
-    );
+  } catch {
+    throw refusal(describeDamage(json));
   }
 }
 

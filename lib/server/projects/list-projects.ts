@@ -33,10 +33,13 @@ export async function listProjects(context: Context, page: PageQuery): Promise<P
 
 export const hiddenProjects = "Private projects";
 
+export const readProjectNames = async (context: Context) =>
+  new Map((await listVisibleProjects(context)).map(({ id, name }) => [id, name]));
+
 export type ProjectNamer = (projectId: string) => string;
 
 /** A hidden server's usage counts for the team, but its folder names stay with those who see it. */
 export async function createProjectNamer(context: Context): Promise<ProjectNamer> {
-  const names = new Map((await listVisibleProjects(context)).map(({ id, name }) => [id, name]));
+  const names = await readProjectNames(context);
   return (projectId) => names.get(projectId) ?? hiddenProjects;
 }

@@ -107,6 +107,7 @@ export async function getSession(context: Context, id: string): Promise<SessionD
   const { members, pathTo } = await readTrees(context.db, [session.rootId]);
   return {
     ...presentSession(session, server, await createProjectNamer(context)),
+    canAct: server.access.act,
     synced: session.syncedFingerprint !== null,
     problem: session.problem,
     retry: session.retry,

@@ -4,7 +4,7 @@ import { SessionPage } from "@/components/sessions/session-page";
 import { inboxQuerySchema } from "@/lib/contracts/requests";
 import { messagesQuerySchema } from "@/lib/contracts/transcript";
 import { inboxQuery, sessionQuery } from "@/lib/queries/options";
-import { transcriptQuery } from "@/lib/queries/transcript";
+import { sessionSource, transcriptQuery } from "@/lib/queries/transcript";
 import { listInbox } from "@/lib/server/inbox/read-requests";
 import { listMessages } from "@/lib/server/sessions/read-messages";
 import { getSession } from "@/lib/server/sessions/read-sessions";
@@ -28,7 +28,9 @@ export default async function Page({ params }: Props) {
   const queries = [
     prefetch(inboxQuery(inTree), () => listInbox(context, inboxQuerySchema.parse(inTree))),
     prefetch(sessionQuery(id), async () => session),
-    prefetch(transcriptQuery(id), () => listMessages(context, id, messagesQuerySchema.parse({}))),
+    prefetch(transcriptQuery(sessionSource(id)), () =>
+      listMessages(context, id, messagesQuerySchema.parse({})),
+    ),
   ];
   return (
     <Prefetched queries={queries}>

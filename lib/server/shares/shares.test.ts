@@ -1,0 +1,417 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { beforeAll, describe, expect, inject, test, vi } from "vitest";
+import { editsSchema, newShareSchema } from "@/lib/contracts/shares";
+import { writeFiles } from "@/lib/demo/repository";
+import { bash, task } from "@/lib/demo/scripted-model";
+import { enrol } from "@/lib/testing/enrol";
+import { fakeSecrets } from "@/lib/testing/fake-secrets";
+import { followedServer } from "@/lib/testing/followed-server";
+import { runOpencode } from "@/lib/testing/opencode-command";
+import { personWants } from "../notices/choices";
+import { shareServer } from "../servers/share-server";
+import { setAudience } from "./audience";
+import { addComment, deleteComment, listThreads, sendFeedback } from "./comments";
+import { editDraft } from "./drafts";
+import { exportSession, exportShare } from "./export-transcript";
+import { createPublicLink, requireLinkedShare, setSharingSettings } from "./public-links";
+import { createShare, publishDraft, revokeShare, updateShare, uploadShare } from "./publish";
+import { getShare, listShares } from "./read-shares";
+import { listSnapshotChanges, listSnapshotMessages } from "./read-snapshot";
+import { askForReview, giveVerdict } from "./reviews";
+import { requireShare } from "./share-access";
+
+const allowAll = (dialect) => () => (dialect === 1 ? { permission: {} } : { permissions: [] });
+
+describe.each([
+  [1, "sqlite"],
+  [2, inject("postgresUrl") ? "postgres" : "sqlite"],
+])("sharing a session of opencode %i", (dialect, engine) => {
+  const world = followedServer(dialect, engine, allowAll(dialect));
+  let [owner, reader, watcher] = [];
+  beforeAll(async () => {
+    await enrol(world.app, "admin");
+    owner = await enrol(world.app, "member", "Owner", "owner@example.com");
+    reader = await enrol(world.app, "member", "Reader Two", "reader@example.com");
+    watcher = await enrol(world.app, "viewer", "审阅者");
+  });
+
+  async function runSession(steps = [{ text: "Done." }], options = {}) {
+    const { id } = await world.agents.run(steps, options);
+    await world.settled(id, steps.length);
+    let answers = steps.length;
+    return {
+      id,
+      sessionId: (await world.server.session(id)).id,
+      async turn(words, more = [{ text: "Again." }]) {
+        await world.agents.driver.prompt(id, `${world.agents.promptFor(more)} ${words}`);
+        answers += more.length;
+        await world.settled(id, answers);
+      },
+    };
+  }
+  const share = async (sessionId, more = {}) =>
+    (await createShare(owner, newShareSchema.parse({ sessionId, ...more }))).id;
+  const messagesOf = async (context, id, query = {}) =>
+    (await listSnapshotMessages(context.db, await requireShare(context, id), { limit: 500, ...query })).items;
+  const changesOf = async (id) =>
+    (await listSnapshotChanges(owner.db, await requireShare(owner, id), { limit: 20 })).items;
+  const edit = (file, oldString, newString) => ({
+    name: "edit",
+    input: { filePath: `${world.agents.project}/${file}`, oldString, newString },
+  });
+
+  async function everythingIn(context, id) {
+    const detail = await getShare(context, id);
+    const threads = await Promise.all(
+      [undefined, ...detail.subagents.map((each) => each.id)].map((subagent) =>
+        messagesOf(context, id, { subagent }),
+      ),
+    );
+    const exports = await Promise.all(
+      ["markdown", "json"].map(async (format) => (await exportShare(context, id, format)).text()),
+    );
+    return JSON.stringify([
+      detail,
+      threads,
+      exports,
+      await changesOf(id),
+      await listThreads(context, id, { limit: 500 }),
+      await listShares(context, { list: "all", limit: 50 }),
+    ]);
+  }
+
+  test("readers get exactly the preview, with no key, masked text, hidden output or dropped message anywhere", async () => {
+    const key = fakeSecrets.openai;
+    await writeFiles(world.agents.project, { "a.txt": "one\n", "b.txt": "two\n", "c.txt": "hidden-output" });
+    const helper = task("Look", world.agents.promptFor([{ text: "Acme from below" }]));
+    const steps = [
+      {
+        tools: [
+          bash(`echo ${key} ACME /home/dev/x`),
+          bash("cat c.txt"),
+          edit("a.txt", "one", `Acme ${key}`),
+          helper,
+        ],
+      },
+      { tools: [edit("b.txt", "two", "dropped-edit")] },
+      { text: "Done." },
+    ];
+    const { sessionId, turn } = await runSession(steps, { title: `Acme ${key}` });
+    await turn(`Acme ${key}`);
+    await turn("beyond-range");
+
+    const id = await share(sessionId, { draft: true });
+    await expect(getShare(reader, id)).rejects.toMatchObject({ code: "not_found" });
+    const [, calls, editing] = await messagesOf(owner, id);
+    await editDraft(
+      owner,
+      id,
+      editsSchema.parse({
+        turns: { to: 2 },
+        masks: ["acme", "absent"],
+        hidden: [{ messageId: calls.id, partId: calls.parts[1].id }],
+        dropped: [editing.id],
+      }),
+    );
+    const { revision, draft } = await getShare(owner, id);
+    expect(draft.maskCounts.map(Boolean)).toEqual([true, false]);
+    const previewed = await messagesOf(owner, id);
+    await expect(publishDraft(owner, id, { revision: revision - 1 })).rejects.toMatchObject({
+      code: "conflict",
+    });
+    await publishDraft(owner, id, { revision });
+
+    expect(await messagesOf(watcher, id)).toEqual(previewed);
+    const everything = await everythingIn(watcher, id);
+    expect(everything).toContain("[masked] from below");
+    expect(everything).toContain("~/x");
+    expect(everything).not.toMatch(
+      new RegExp(`acme|${key}|hidden-output|dropped-edit|beyond-range|/home/dev`, "i"),
+    );
+    expect(await changesOf(id)).toMatchObject([{ path: "a.txt", added: 1, removed: 1 }]);
+    expect(await owner.db.selectFrom("shareSources").select("shareId").execute()).toEqual([]);
+  });
+
+  test("an update keeps masks and comments, and a later mask reaches the comments too", async () => {
+    await writeFiles(world.agents.project, { "d.txt": "old\n" });
+    const { sessionId, turn } = await runSession([
+      { tools: [edit("d.txt", "old", "Initech")] },
+      { text: "Acme" },
+    ]);
+    const id = await share(sessionId, { masks: ["acme"] });
+    const [{ path, edits }] = await changesOf(id);
+    const anchor = {
+      messageId: edits[0].messageId,
+      partId: edits[0].partId,
+      line: { path, side: "new", number: 1 },
+    };
+    await addComment(reader, id, { body: "Why Initech?", anchor });
+    await expect(
+      addComment(reader, id, { body: "x", anchor: { ...anchor, line: { path, side: "new", number: 9 } } }),
+    ).rejects.toMatchObject({ code: "invalid" });
+
+    await turn("More on Acme");
+    expect((await getShare(owner, id)).session.hasNewer).toBe(true);
+    await expect(updateShare(reader, id, { latest: true, draft: false })).rejects.toMatchObject({
+      code: "forbidden",
+    });
+    await updateShare(owner, id, { latest: true, draft: false });
+    expect((await getShare(reader, id)).turns[1].text).toContain("More on [masked]");
+    expect((await listThreads(reader, id, { limit: 5 })).items).toMatchObject([
+      { subject: { label: "On d.txt, line 1", quote: "+Initech" } },
+    ]);
+
+    const preview = (await updateShare(owner, id, { latest: false, draft: true })).id;
+    await editDraft(owner, preview, editsSchema.parse({ masks: ["acme", "initech"] }));
+    expect(await everythingIn(reader, id)).toContain("Initech");
+    expect((await publishDraft(owner, preview, { revision: 2 })).id).toBe(id);
+    expect(await everythingIn(reader, id)).not.toMatch(/initech|acme/i);
+  });
+
+  test("named people alone read it, are told of it, and an admin can revoke it unread", async () => {
+    const id = await share((await runSession()).sessionId, { audience: ["READER@example.com"] });
+    const notices = [];
+    world.scratch.defer(
+      world.app.bus.subscribe((event) => event.type === "notice" && notices.push(event.notice)),
+    );
+    const told = async () =>
+      (
+        await Promise.all(
+          [owner, reader, watcher].map(async ({ db, actor }) =>
+            (await personWants(db, actor, notices.at(-1))) ? actor.name : [],
+          ),
+        )
+      ).flat();
+
+    for (const outsider of [watcher, world.app])
+      await expect(messagesOf(outsider, id)).rejects.toMatchObject({ code: "not_found" });
+    const { id: threadId } = await addComment(reader, id, { body: "@审阅者 look" });
+    expect(await told()).toEqual(["Owner"]);
+    await askForReview(owner, id, [watcher.actor.id]);
+    expect([await told(), (await listShares(watcher, { list: "waiting", limit: 5 })).items.length]).toEqual([
+      ["审阅者"],
+      1,
+    ]);
+    await addComment(owner, id, { body: "请@审阅者看", threadId });
+    expect(await told()).toEqual(["Reader Two", "审阅者"]);
+    await expect(deleteComment(owner, id, threadId)).rejects.toMatchObject({ code: "forbidden" });
+    await expect(giveVerdict(owner, id, { verdict: "approved", body: "" })).rejects.toMatchObject({
+      code: "invalid",
+    });
+
+    await setAudience(owner, id, []);
+    expect([await told(), (await listShares(watcher, { list: "waiting", limit: 5 })).items]).toEqual([
+      [],
+      [],
+    ]);
+    expect((await listShares(world.app, { list: "all", limit: 1 })).items).toMatchObject([
+      { id, title: null, project: null },
+    ]);
+    await revokeShare(world.app, id);
+    expect(await owner.db.selectFrom("comments").select("id").where("shareId", "=", id).execute()).toEqual(
+      [],
+    );
+  });
+
+  test("a public link needs an admin's leave, expires, and does not come back", async () => {
+    const id = await share((await runSession()).sessionId);
+    await expect(createPublicLink(owner, id, 1)).rejects.toThrow(/Public links are off/);
+    await expect(setSharingSettings(owner, { publicLinks: true })).rejects.toMatchObject({
+      code: "forbidden",
+    });
+    await setSharingSettings(world.app, { publicLinks: true });
+    const token = (await createPublicLink(owner, id, 1)).url.split("/").at(-1);
+    expect([
+      (await requireLinkedShare(world.app, token)).id,
+      (await getShare(reader, id)).publicLink,
+    ]).toEqual([id, null]);
+
+    const later = vi.spyOn(Date, "now").mockReturnValue(Date.now() + 86_400_001);
+    await expect(
+      requireLinkedShare(world.app, token).finally(() => later.mockRestore()),
+    ).rejects.toMatchObject({ code: "not_found" });
+    for (const publicLinks of [false, true]) await setSharingSettings(world.app, { publicLinks });
+    await expect(requireLinkedShare(world.app, token)).rejects.toMatchObject({ code: "not_found" });
+  });
+
+  test("comments go back as a prompt that keeps the session's agent, only from those who may act", async () => {
+    const { driver, project, promptFor } = world.agents;
+    const text = promptFor([{ text: "Planned." }]);
+    const session =
+      dialect === 1
+        ? await driver.createSession(project, text)
+        : (
+            await driver.call("POST", "/api/session", {
+              title: text,
+              agent: "plan",
+              location: { directory: project },
+            })
+          ).id;
+    await (dialect === 1
+      ? driver.session("POST", session, "/prompt_async", { agent: "plan", parts: [{ type: "text", text }] })
+      : driver.prompt(session, text));
+    await world.settled(session, 1);
+    await writeFiles(project, { "private.txt": "file-content" });
+    const id = await share((await world.server.session(session)).id);
+    const body = `${promptFor([{ text: "Noted." }])} @private.txt !\`cat private.txt\``;
+    const feedback = { threads: [(await addComment(watcher, id, { body })).id], note: "" };
+
+    await expect(sendFeedback(watcher, id, feedback)).rejects.toMatchObject({ code: "forbidden" });
+    await expect(sendFeedback(reader, id, { ...feedback, expected: "Other words" })).rejects.toMatchObject({
+      code: "conflict",
+    });
+    await sendFeedback(reader, id, feedback);
+    await world.settled(session, 2);
+    const messages = await world.server.messages(session);
+    expect(messages.findLast(({ role }) => role === "assistant")).toMatchObject({
+      agent: "plan",
+      parts: [{ text: "Noted." }],
+    });
+    expect(JSON.stringify(messages)).not.toContain("file-content");
+  });
+
+  test("an export imports as a new session without rules, goes on working and costs nothing twice", async () => {
+    await writeFiles(world.agents.project, { "e.txt": "old\n" });
+    const { id, sessionId, turn } = await runSession([
+      {
+        reasoning: "Hm.",
+        tools: [bash("echo 你好"), edit("e.txt", "old", "new"), edit("missing", "a", "b")],
+      },
+      { text: "Done." },
+    ]);
+    await world.agents.attach(
+      id,
+      world.agents.promptFor([{ text: "Seen." }]),
+      "note.txt",
+      "text/plain",
+      btoa("attached"),
+    );
+    await world.settled(id, 3);
+    const rule =
+      dialect === 1
+        ? { permission: [{ permission: "bash", pattern: "*", action: "allow" }] }
+        : { permissions: [{ action: "shell", resource: "*", effect: "allow" }] };
+    await world.agents.driver.session("PATCH", id, "", rule);
+    const visible = (messages) =>
+      messages
+        .filter(({ parts }) => parts.length > 0)
+        .map(({ role, parts }) => [
+          role,
+          parts.map(({ type, text, name, input, output, status, diff }) => ({
+            type,
+            text,
+            name,
+            input,
+            output,
+            status,
+            diff,
+          })),
+        ]);
+    const before = {
+      messages: visible(await world.server.messages(id)),
+      totals: (await world.app.stats()).totals,
+    };
+
+    for (const response of [
+      await exportSession(owner, sessionId, "json"),
+      await exportShare(owner, await share(sessionId), "json"),
+    ]) {
+      const json = await response.text();
+      const { info } = JSON.parse(json);
+      expect(json).not.toMatch(new RegExp(`${id}|"permissions?"`));
+      const file = join(world.scratch.directory(), "export.json");
+      writeFileSync(file, json);
+      await runOpencode(world.agents, "import", file);
+      await world.whileCutOff(async () => {});
+      await expect.poll(async () => visible(await world.server.messages(info.id))).toEqual(before.messages);
+      expect((await world.server.session(info.id)).directory).toBe(world.agents.project);
+      if (response.headers.get("content-disposition").includes("session-")) {
+        expect((await world.app.stats()).totals).toEqual(before.totals);
+        continue;
+      }
+      const prompt = world.agents.promptFor([{ text: "Carried on." }]);
+      await world.agents.driver.prompt(info.id, prompt);
+      await world.settled(info.id, 4);
+      expect(world.agents.model.heard(prompt)).toContain("你好");
+    }
+    await turn("The original is untouched");
+  });
+
+  test("a compacted session stays compacted when imported", async () => {
+    const { id, sessionId } = await runSession([{ text: "Long ago." }]);
+    await world.agents.compact(id);
+    await expect
+      .poll(async () =>
+        (await world.server.messages(id)).some(({ agent, finished }) => agent === "compaction" && finished),
+      )
+      .toBe(true);
+    const file = join(world.scratch.directory(), "export.json");
+    const json = await (await exportSession(owner, sessionId, "json")).text();
+    writeFileSync(file, json);
+    await runOpencode(world.agents, "import", file);
+    const prompt = world.agents.promptFor([{ text: "Carried on." }]);
+    await world.agents.driver.prompt(JSON.parse(json).info.id, prompt);
+    await expect.poll(() => world.agents.model.heard(prompt)).toContain("Carry on with the task");
+    expect(world.agents.model.heard(prompt)).not.toContain("Long ago");
+  });
+
+  test("a file from opencode's own export is taken as people save it, and alters nothing else", async () => {
+    const { id } = await runSession(
+      [
+        { tools: [bash(`echo 权限 ${fakeSecrets.openai}`)] },
+        { text: "<img src=x> ![a](http://x/y) `<b>`\n```" },
+      ],
+      { title: "From a file" },
+    );
+    const json = await runOpencode(world.agents, "export", id);
+    const before = [await world.app.stats(), await world.app.sessions()];
+    const upload = (bytes) => uploadShare(owner, Buffer.from(bytes), { draft: false });
+    const windows = json.replaceAll("\n", "\r\n");
+    const forms = [
+      json,
+      `\uFEFF${windows}`,
+      Buffer.from(`\uFEFF${windows}`, "utf16le"),
+      Buffer.from(`\uFEFF${json}`, "utf16le").swap16(),
+      `Exporting session: ${id}\n${json}`,
+      JSON.stringify({ data: JSON.parse(json) }),
+    ];
+    const read = [];
+    for (const form of forms) read.push(await messagesOf(reader, (await upload(form)).id));
+    expect(read).toEqual(forms.map(() => read[0]));
+    expect(read[0][1].parts[0].output).toContain("权限 [masked]");
+    expect([await world.app.stats(), await world.app.sessions()]).toEqual(before);
+    expect(await (await exportShare(reader, (await upload(json)).id, "markdown")).text()).toContain(
+      "> \\<img src=x> \\![a](http://x/y) `<b>`\n> ```\n",
+    );
+
+    const { info, messages } = JSON.parse(json);
+    for (const [bad, cause] of [
+      ["", /empty/],
+      ["# A transcript", /not JSON/],
+      [json.slice(0, json.length / 2), /breaks off/],
+      [json.replace('"messages":', '"messages"'), /damaged near line/],
+      ['{"name": "shop"}', /not a session: info/],
+      [JSON.stringify({ info, messages: [messages[0], 5] }), /Message 2/],
+      [JSON.stringify({ info, messages: [] }), /no messages/],
+      ["[".repeat(100_000) + "]".repeat(100_000), /nested more than 100/],
+    ])
+      await expect(upload(bad)).rejects.toMatchObject({
+        code: "invalid",
+        message: expect.stringMatching(cause),
+      });
+  });
+
+  test("it takes the right to act, and outlives its session and its server", async () => {
+    const { id: opencodeId, sessionId } = await runSession();
+    const id = await share(sessionId);
+    await shareServer(world.app, world.serverId, { everyone: "sees", people: [] });
+    await expect(share(sessionId)).rejects.toMatchObject({ code: "forbidden" });
+    await world.agents.remove(opencodeId);
+    await world.agents.stop();
+    expect((await messagesOf(reader, id))[1].parts).toMatchObject([{ text: "Done." }]);
+    await expect(revokeShare(reader, id)).rejects.toMatchObject({ code: "forbidden" });
+    await revokeShare(owner, id);
+    await expect(getShare(owner, id)).rejects.toMatchObject({ code: "not_found" });
+  });
+});
