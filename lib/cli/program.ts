@@ -62,7 +62,7 @@ export async function runProgram(webServer: WebServer): Promise<void> {
     .action(async (options: StatsOptions) => (await import("./stats")).printStats(options, env));
 
   program
-    .command("share [session-id | file]")
+    .command("share [session-id|file]")
     .description("share a session, by default the latest of this directory, and print its link")
     .option("--to <emails>", "only with these people, with commas between (default: the team)")
     .option("--preview", "publish nothing; the link leads to a preview in which you can mask more")

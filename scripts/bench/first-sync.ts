@@ -7,6 +7,7 @@ import { until } from "@/lib/testing/until";
 import { startWheelhouse, type Wheelhouse } from "@/lib/testing/wheelhouse-process";
 import { bareDownload } from "./bare-download";
 import { databaseMb, medianMs, peakMemoryMb, seconds } from "./measure";
+import { benchShares } from "./shares";
 import { benchStats } from "./stats";
 
 const waitFor = (condition: () => Promise<boolean>) => until(condition, "the sync", 3_600_000);
@@ -57,6 +58,7 @@ export async function benchFirstSync(
   const reads = { ...(await timeReads(wheelhouse)), ...(await benchStats(wheelhouse, sandbox)) };
   const memory = peakMemoryMb(wheelhouse.pid);
   await wheelhouse.stop();
+  const disk = databaseMb(join(wheelhouse.dataDir, "wheelhouse.db"));
 
   const { dataDir } = wheelhouse;
   const restart = await seconds(async () => {
@@ -64,7 +66,12 @@ export async function benchFirstSync(
     await waitFor(() => isLive(again));
     await again.stop();
   });
-  const disk = databaseMb(join(dataDir, "wheelhouse.db"));
+
+  // Apart, so that the shares count neither in the memory nor in the archive's size.
+  const sharing = await startWheelhouse(scratch, { env, dataDir });
+  await waitFor(() => isLive(sharing));
+  const shares = await benchShares(scratch, sharing);
+  await sharing.stop();
 
   return {
     "Browsable after": `${browsable.toFixed(1)} s`,
@@ -80,5 +87,6 @@ export async function benchFirstSync(
       : `${disk.toFixed(0)} / ${databaseMb(databaseIn(sandbox.home)).toFixed(0)} MB`,
     "Restart until live": `${restart.toFixed(1)} s`,
     ...reads,
+    ...shares,
   };
 }
