@@ -101,6 +101,7 @@ for (const [look, colorScheme, width] of [
       "/stats",
       "/stats/budgets",
       "/stats/prices",
+      "/search?q=test",
       "/reviews",
       `/reviews/${share.id}`,
       `/reviews/${share.id}?tab=files&diff=split`,

@@ -14,7 +14,7 @@ const readers =
   getMessage getAttachment listInbox countInbox getRequest listGrants listSavedApprovals listHistory summariseHistory exportHistory
   stats exportStats listCostliest exportCostliest listPrices listBudgets readChoice listDevices
   listDefinitions openDefinition draftOverride listRevisions getRevision readLive listDefinitionUsage planReload offerRule
-  listShares getShare listShareMessages getShareMessage getShareAttachment listShareChanges exportShare exportSession listThreads getSharingSettings`);
+  listShares getShare listShareMessages getShareMessage getShareAttachment listShareChanges exportShare exportSession listThreads getSharingSettings search`);
 const inPerson = words(
   "changePassword createToken revokeToken signOutEverywhere saveChoice addDevice testDevice removeDevice",
 );
@@ -138,6 +138,7 @@ test("every route admits exactly who it should, and no answer, page or log line 
       "/stats",
       "/stats/budgets",
       "/stats/prices",
+      "/search?q=canary",
       "/reviews",
       `/reviews/${share.id}`,
       "/settings/sharing",

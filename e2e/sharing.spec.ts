@@ -261,3 +261,39 @@ test("a dropped file becomes a share, whose public link shows no comments and di
   await expect(page.getByRole("button", { name: "Make a public link" })).toBeVisible();
   expect((await guest.request.get(url)).status()).toBe(404);
 });
+
+test("the outline of a long share lands on its turn, however far the reader has scrolled", async ({
+  page,
+  scratch,
+}) => {
+  const { wheelhouse } = await startTeam(scratch, page, 1);
+  const messages = Array.from({ length: 400 }, (_, index) => ({
+    info: { id: `msg_${index}`, role: "user", time: { created: 1e12 + index } },
+    parts: [{ id: `prt_${index}`, type: "text", text: `Prompt ${index + 1}.` }],
+  }));
+  const { url } = await wheelhouse.api("/shares/upload", "POST", { info: { id: "ses_long" }, messages });
+  await open(page, url);
+  const shown = (turn) => transcriptOf(page).getByText(`Prompt ${turn}.`);
+  async function goTo(turn) {
+    await page.getByRole("button", { name: `Prompt ${turn}.` }).click();
+    await expect(shown(turn)).toBeInViewport();
+  }
+  async function wheelUpTo(turn) {
+    await transcriptOf(page).hover();
+    await expect(async () => {
+      await page.mouse.wheel(0, -200);
+      await expect(shown(turn)).toBeInViewport({ timeout: 300 });
+    }).toPass({ intervals: [0] });
+  }
+
+  await goTo(300);
+  await wheelUpTo(285);
+  await goTo(300);
+  await goTo(10);
+  await goTo(300);
+  await wheelUpTo(280);
+  await page.getByText("Files 0").first().click();
+  await expect(transcriptOf(page)).toBeHidden();
+  await page.getByText("Conversation").first().click();
+  await expect(shown(281)).toBeInViewport();
+});

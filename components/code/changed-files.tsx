@@ -150,11 +150,12 @@ function FileCard({
       {isOpen &&
         edits.map((edit, index) => (
           <div key={edit.messageId + edit.partId} className="border-t">
-            {(edits.length > 1 || edit.isWhole) && (
+            {(edits.length > 1 || edit.isWhole || edit.isHidden) && (
               <p className="border-b px-3 py-1 text-muted text-xs">
                 {[
                   edits.length > 1 && `Change ${index + 1} of ${edits.length}`,
                   edit.isWhole && "Written whole",
+                  edit.isHidden && "Left out of this share",
                 ]
                   .filter(Boolean)
                   .join(" · ")}

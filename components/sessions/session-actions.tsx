@@ -1,10 +1,11 @@
 import { useQuery } from "@tanstack/react-query";
-import { MessageSquareText, Share2 } from "lucide-react";
+import { MessageSquareText, Search, Share2 } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { exportItems } from "@/components/transcript/export-items";
 import { Button } from "@/components/ui/button";
 import { ErrorDialog } from "@/components/ui/dialog-parts";
 import { Menu } from "@/components/ui/menu";
+import { searchUrl } from "@/lib/contracts/filters";
 import type { SessionDetail } from "@/lib/contracts/sessions";
 import { sharesQuery, usePreviewShare } from "@/lib/queries/shares";
 
@@ -15,6 +16,7 @@ export function SessionActions({ session: { id, canAct } }: { session: SessionDe
   const open = (share: { id: string }) => router.push(`/reviews/${share.id}`);
   const items = [
     ...(shared ? [{ label: "Open its review", icon: MessageSquareText, run: () => open(shared) }] : []),
+    { label: "Find in this session", icon: Search, run: () => router.push(searchUrl({ session: id })) },
     ...exportItems(`/sessions/${id}`),
   ];
   return (

@@ -3,7 +3,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { MessageSquareDashed } from "lucide-react";
 import Link from "next/link";
-import { useQueryState } from "nuqs";
+import { parseAsString, useQueryStates } from "nuqs";
 import { SessionRequests } from "@/components/inbox/kept-cards";
 import { Transcript } from "@/components/transcript/transcript";
 import { Facts, Status, Tag } from "@/components/ui/badge";
@@ -99,7 +99,7 @@ function NoMessages({ session }: { session: SessionDetail }) {
 function SessionView({ session }: { session: SessionDetail }) {
   useWatchSession(session.rootId);
   const shown = useShownSession(session);
-  const [at, setAt] = useQueryState("at");
+  const [{ at, part }, setPlace] = useQueryStates({ at: parseAsString, part: parseAsString });
   return (
     <>
       <SessionHeader session={session} />
@@ -108,7 +108,8 @@ function SessionView({ session }: { session: SessionDetail }) {
         session={shown}
         atWork={isAtWork(session)}
         from={at ?? undefined}
-        onLatest={() => setAt(null)}
+        openPart={part ?? undefined}
+        onLatest={() => setPlace(null)}
         empty={<NoMessages session={session} />}
         footer={<SessionFooter session={session} />}
       />

@@ -1,6 +1,7 @@
 import clsx from "clsx";
 import { Status, type Tone } from "@/components/ui/badge";
 import type { SessionState } from "@/lib/contracts/session-states";
+import { sessionStates } from "@/lib/contracts/session-states";
 import type { Session } from "@/lib/contracts/sessions";
 
 export const stateLooks: Record<SessionState, { tone: Tone; label: string }> = {
@@ -25,3 +26,5 @@ export function SessionStatus({ session, labelClass }: { session: Session; label
     </Status>
   );
 }
+
+export const stateOptions = sessionStates.map((state) => [state, stateLooks[state].label] as const);

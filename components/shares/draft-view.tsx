@@ -41,7 +41,8 @@ function Beside({ message, part, isMain }: Spot) {
         <IconButton
           label={part.hidden ? "Show its output" : "Hide its output"}
           icon={part.hidden ? Eye : EyeOff}
-          disabled={isBusy}
+          // What the share had hidden already is not in a preview made from it.
+          disabled={isBusy || (part.hidden && !edits.hidden.some(({ partId }) => partId === part.id))}
           onClick={part.hidden ? show : () => hide(part.id)}
         />
       )}

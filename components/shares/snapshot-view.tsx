@@ -1,7 +1,7 @@
 import clsx from "clsx";
 import { ChevronLeft } from "lucide-react";
 import { useQueryStates } from "nuqs";
-import { type ReactNode, useMemo } from "react";
+import { createContext, type ReactNode, useContext, useMemo, useReducer } from "react";
 import { ChangedFiles, type LineComments } from "@/components/code/changed-files";
 import { SubagentTranscript } from "@/components/transcript/subagent";
 import { Transcript } from "@/components/transcript/transcript";
@@ -63,8 +63,12 @@ export function PanelSection({
   );
 }
 
+/** Opens the conversation afresh, even at the turn that the address names already. */
+const ReopenContext = createContext(() => {});
+
 export function Outline({ turns }: Pick<Snapshot, "turns">) {
   const [{ at, tab }, setParams] = useShareParams();
+  const reopen = useContext(ReopenContext);
   return (
     <PanelSection title="Turns">
       <ol>
@@ -73,7 +77,10 @@ export function Outline({ turns }: Pick<Snapshot, "turns">) {
             <button
               type="button"
               aria-current={(at === messageId && tab === "conversation") || undefined}
-              onClick={() => setParams({ tab: "conversation", at: messageId, subagent: null })}
+              onClick={() => {
+                setParams({ tab: "conversation", at: messageId, subagent: null });
+                if (at === messageId) reopen();
+              }}
               className="flex w-full gap-2 rounded-md px-1 py-1.5 text-left hover:bg-sunken focus-visible:-outline-offset-2 aria-[current]:bg-hover"
             >
               <span className="min-w-4 shrink-0 text-right text-muted tabular-nums">{index + 1}</span>
@@ -105,6 +112,9 @@ export function SnapshotView({ path, snapshot, panel, comments }: Props) {
   );
   const child = subagents.find(({ id }) => id === subagent);
   const session = useMemo(() => showOf(basis, child?.id), [basis, child?.id]);
+  const [openings, reopen] = useReducer((count: number) => count + 1, 0);
+  const key = [at, child?.id, openings, snapshot.turns[0]?.messageId].join();
+  const place = useMemo(() => ({ key, messageId: undefined }), [key]);
   const tabs: [ShareParams["tab"], string][] = [
     ["conversation", "Conversation"],
     ["files", `Files ${fileCount}`],
@@ -154,7 +164,8 @@ export function SnapshotView({ path, snapshot, panel, comments }: Props) {
               </div>
             )}
             <Transcript
-              key={`${at} ${child?.id}`}
+              key={key}
+              place={place}
               session={session}
               from={at === "end" ? undefined : at}
               onLatest={() => setParams({ at: "end" })}
@@ -170,7 +181,7 @@ export function SnapshotView({ path, snapshot, panel, comments }: Props) {
           tab !== "panel" && "max-lg:hidden",
         )}
       >
-        {panel.content}
+        <ReopenContext value={reopen}>{panel.content}</ReopenContext>
       </aside>
     </div>
   );

@@ -1,19 +1,20 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { Command } from "cmdk";
-import { Folder, type LucideIcon, MessageSquare, SunMoon } from "lucide-react";
+import { Folder, type LucideIcon, MessageSquare, Search, SunMoon, TextSearch } from "lucide-react";
 import { useRouter } from "next/navigation";
-import { useState } from "react";
+import { type ReactNode, useState } from "react";
+import { Snippet } from "@/components/search/hit-list";
 import { Dialog } from "@/components/ui/dialog";
 import { setTheme, themes } from "@/components/ui/preference";
-import { sessionsUrl } from "@/lib/contracts/filters";
+import { searchUrl, sessionsUrl } from "@/lib/contracts/filters";
 import { useActor } from "@/lib/queries/actor";
-import { projectsQuery, sessionsQuery } from "@/lib/queries/options";
+import { projectsQuery, searchQuery, sessionsQuery } from "@/lib/queries/options";
 import { agentTabs, destinations, inboxTabs, settingsTabsFor, statsTabs } from "./destinations";
 
-interface Entry {
+interface Entry<Label = ReactNode> {
   id: string;
   icon: LucideIcon;
-  label: string;
+  label: Label;
   note?: string;
   run(): void;
 }
@@ -25,6 +26,7 @@ function useEntries(search: string): Entry[] {
     ...sessionsQuery({ title: search, limit: 8 }),
     placeholderData: keepPreviousData,
   });
+  const hits = useQuery({ ...searchQuery({ q: search, limit: 12 }), enabled: search !== "" });
   const projects = useQuery(projectsQuery());
   const go = (href: string) => ({ id: href, run: () => router.push(href) });
   const tabs: Record<string, typeof inboxTabs> = {
@@ -33,7 +35,7 @@ function useEntries(search: string): Entry[] {
     Agents: agentTabs,
     Settings: settingsTabsFor(actor),
   };
-  const entries: Entry[] = [
+  const entries: Entry<string>[] = [
     ...destinations.map(({ href, label, icon }) => ({ ...go(href), label, icon })),
     ...destinations.flatMap(({ label: note, icon }) =>
       (tabs[note] ?? []).slice(1).map(({ href, label }) => ({ ...go(href), label, note, icon })),
@@ -57,7 +59,17 @@ function useEntries(search: string): Entry[] {
       run: () => setTheme(theme),
     })),
   ];
-  return entries.filter(({ label }) => label.toLowerCase().includes(search.toLowerCase()));
+  const named = entries.filter(({ label }) => label.toLowerCase().includes(search.toLowerCase()));
+  if (!search) return named;
+  const found = (hits.data?.items ?? [])
+    .filter(({ path }) => !named.some(({ id }) => id === path))
+    .map((hit) => ({
+      ...go(hit.path),
+      label: <Snippet {...hit} />,
+      note: hit.messageId ? hit.title : (hit.project ?? undefined),
+      icon: TextSearch,
+    }));
+  return [...named, ...found, { ...go(searchUrl({ q: search })), label: "Show all results", icon: Search }];
 }
 
 export function CommandPalette({ onClose }: { onClose(): void }) {
@@ -81,11 +93,10 @@ export function CommandPalette({ onClose }: { onClose(): void }) {
           value={search}
           onValueChange={setSearch}
           maxLength={300}
-          placeholder="Go to a page, a session or a project…"
+          placeholder="Search, or go to a page…"
           className="h-12 w-full border-b px-4 text-[16px] outline-none placeholder:text-muted sm:text-base"
         />
         <Command.List className="max-h-80 scroll-p-2 overflow-y-auto p-2">
-          <Command.Empty className="py-8 text-center text-muted">Nothing has that in its name.</Command.Empty>
           {entries.map(({ id, icon: Icon, label, note, run }) => (
             <Command.Item
               key={id}
@@ -98,7 +109,7 @@ export function CommandPalette({ onClose }: { onClose(): void }) {
             >
               <Icon className="size-4 shrink-0 text-muted" />
               <span className="mr-auto truncate">{label}</span>
-              <span className="shrink-0 text-muted text-xs">{note}</span>
+              <span className="max-w-1/3 shrink-0 truncate text-muted text-xs">{note}</span>
             </Command.Item>
           ))}
         </Command.List>

@@ -5,6 +5,7 @@ import {
   LayoutGrid,
   MessageSquareDiff,
   MessagesSquare,
+  Search,
   Settings,
   SquareSlash,
 } from "lucide-react";
@@ -16,6 +17,7 @@ export const destinations = [
   { href: "/inbox", label: "Inbox", icon: Inbox, key: "i" },
   { href: "/sessions", label: "Sessions", icon: MessagesSquare, key: "s" },
   { href: "/reviews", label: "Reviews", icon: MessageSquareDiff, key: "r" },
+  { href: "/search", label: "Search", icon: Search, key: "f" },
   { href: "/stats", label: "Stats", icon: ChartColumn, key: "t" },
   { href: "/agents", label: "Agents", icon: Bot, key: "a" },
   { href: "/commands", label: "Commands", icon: SquareSlash, key: "c" },

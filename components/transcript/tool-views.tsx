@@ -21,6 +21,7 @@ import type { ReactNode } from "react";
 import { Code } from "@/components/code/code";
 import { Diff } from "@/components/code/diff";
 import { splitLines } from "@/components/code/lines";
+import { withoutTerminalCodes } from "@/lib/contracts/format";
 import type { ToolPart } from "@/lib/contracts/transcript";
 
 interface ToolView {
@@ -42,11 +43,8 @@ const languageOf = (call: ToolPart) =>
     .split(/[./\\]/)
     .at(-1);
 
-// biome-ignore lint/suspicious/noControlCharactersInRegex: these are terminal colour and cursor codes
-const terminalCodes = /\u001b\[[\d;?]*[A-Za-z]/g;
-
 const output = (call: ToolPart) =>
-  call.output && <Code code={call.output.replace(terminalCodes, "")} label="Output" />;
+  call.output && <Code code={withoutTerminalCodes(call.output)} label="Output" />;
 
 function general(call: ToolPart): ReactNode {
   return (

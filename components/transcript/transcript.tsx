@@ -1,13 +1,13 @@
 import { ArrowDown } from "lucide-react";
-import { type ReactNode, useEffect, useRef, useState } from "react";
-import { Virtualizer } from "virtua";
+import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from "react";
+import { Virtualizer, type VirtualizerHandle } from "virtua";
 import { Button } from "@/components/ui/button";
 import { Loaded } from "@/components/ui/states";
 import { ChoicesContext } from "./fold";
 import { MessageRow } from "./message-row";
 import { useFollowEnd } from "./use-follow-end";
 import { useTranscript } from "./use-transcript";
-import type { Shown } from "./whole-part";
+import { keyOfPart, type Shown } from "./whole-part";
 
 const headerPx = 36;
 const loadWithinPx = 600;
@@ -17,6 +17,10 @@ interface Props {
   atWork?: boolean;
   /** A message's id, or `start`. Without it, the transcript opens at its end. */
   from?: string;
+  /** A part of that message to unfold. */
+  openPart?: string;
+  /** Remembers the message being read, for when this is mounted again. */
+  place?: { messageId?: string };
   /** Asks to be opened at the end, which is not loaded. */
   onLatest(): void;
   empty: ReactNode;
@@ -24,13 +28,27 @@ interface Props {
 }
 
 /** Give it a new key for a new `from`. More messages load on scrolling, and only rows near the view are mounted. */
-export function Transcript({ session, atWork = false, from, onLatest, empty, footer }: Props) {
+export function Transcript({
+  session,
+  atWork = false,
+  from,
+  openPart,
+  place,
+  onLatest,
+  empty,
+  footer,
+}: Props) {
   const { query, rows, older, later, hasOlder, hasLater } = useTranscript(session, atWork, from);
   const { scroller, content, awayFromEnd, jumpToEnd } = useFollowEnd(
     from === undefined,
     hasLater || query.isPending,
   );
-  const [choices] = useState(() => new Map<string, boolean>());
+  const [choices] = useState(
+    () =>
+      new Map<string, boolean>(
+        from && openPart ? [[keyOfPart({ message: { id: from }, part: { id: openPart } }), true]] : [],
+      ),
+  );
 
   // The virtualiser holds the scroll position through a prepend only if it is told of it in the same render.
   const firstPosition = rows[0]?.message.position ?? 0;
@@ -39,9 +57,23 @@ export function Transcript({ session, atWork = false, from, onLatest, empty, foo
     lastFirstPosition.current = firstPosition;
   }, [firstPosition]);
 
+  // What is cached may begin well before the message that was asked for.
+  const list = useRef<VirtualizerHandle>(null);
+  const [opening] = useState(from && (place?.messageId ?? from));
+  const hasRows = rows.length > 0;
+  const showOpening = useEffectEvent(() => {
+    const index = rows.findIndex(({ message }) => message.id === opening);
+    if (index > 0) list.current?.scrollToIndex(index);
+  });
+  useEffect(() => {
+    if (hasRows) showOpening();
+  }, [hasRows]);
+
+  const load = (way: typeof older) => !way.isPending && !way.isError && way.mutate();
+
   function onScroll(): void {
     const { scrollTop = 0, scrollHeight = 0, clientHeight = 0 } = scroller.current ?? {};
-    const load = (way: typeof older) => !way.isPending && !way.isError && way.mutate();
+    if (place) place.messageId = rows[list.current?.findItemIndex(scrollTop + 1) ?? 0]?.message.id;
     if (awayFromEnd && hasOlder && scrollTop < loadWithinPx) load(older);
     if (hasLater && scrollHeight - scrollTop - clientHeight < loadWithinPx) load(later);
   }
@@ -53,6 +85,10 @@ export function Transcript({ session, atWork = false, from, onLatest, empty, foo
         aria-label="Transcript"
         // biome-ignore lint/a11y/noNoninteractiveTabindex: a box that scrolls must be reachable by keyboard
         tabIndex={0}
+        // At the very top there is no scrolling left to report.
+        onWheel={({ deltaY, currentTarget }) =>
+          deltaY < 0 && currentTarget.scrollTop === 0 && hasOlder && load(older)
+        }
         className="relative h-full overflow-y-auto [overflow-anchor:none] focus-visible:-outline-offset-2"
       >
         <div ref={content} className="mx-auto max-w-3xl px-4 pb-6 sm:px-6">
@@ -67,6 +103,7 @@ export function Transcript({ session, atWork = false, from, onLatest, empty, foo
           </div>
           <ChoicesContext value={choices}>
             <Virtualizer
+              ref={list}
               data={rows}
               scrollRef={scroller}
               startMargin={headerPx}

@@ -19,7 +19,8 @@ export interface PartProps<Kind extends Part = Part> {
   part: Kind;
 }
 
-export const keyOfPart = ({ message, part }: PartProps) => `${message.id} ${part.id}`;
+export const keyOfPart = ({ message, part }: Record<"message" | "part", { id: string }>) =>
+  `${message.id} ${part.id}`;
 
 /** Shows a part as the page brought it, and fetches the rest of a large one when asked. */
 export function WholePart<Kind extends Part>({

@@ -1,7 +1,7 @@
 "use client";
 
 import clsx from "clsx";
-import { ChevronDown } from "lucide-react";
+import { ChevronDown, Search } from "lucide-react";
 import { type ComponentProps, type ReactNode, useId } from "react";
 
 // 16px on a phone, or Safari zooms in on focus.
@@ -208,6 +208,32 @@ export function DayRange({ values, onChange }: { values: Days; onChange(change: 
       {input("from")}
       to
       {input("to")}
+    </div>
+  );
+}
+
+interface SearchInputProps {
+  label: string;
+  value: string | null;
+  onChange(value: string | null): void;
+  className: string;
+  autoFocus?: boolean;
+}
+
+export function SearchInput({ label, value, onChange, className, autoFocus }: SearchInputProps) {
+  return (
+    <div className={clsx("relative shrink-0", className)}>
+      <Search className="pointer-events-none absolute top-1/2 left-2.5 size-3.5 -translate-y-1/2 text-muted" />
+      <Input
+        type="search"
+        aria-label={label}
+        placeholder={label}
+        autoFocus={autoFocus}
+        maxLength={300}
+        value={value ?? ""}
+        onChange={(event) => onChange(event.target.value || null)}
+        className="pl-8"
+      />
     </div>
   );
 }

@@ -38,9 +38,11 @@ async function findSession(
 ): Promise<Source> {
   const local = await findLocalSessions(env);
   const id = named ?? (await local?.findLatest(process.cwd()));
-  const followed = needsFile
-    ? []
-    : await listSessions(client, id ? { opencodeId: id } : { directory: process.cwd() });
+  // A path such as /workspace is on many machines, so it names a session only where no opencode can.
+  const followed =
+    needsFile || (local && !id)
+      ? []
+      : await listSessions(client, id ? { opencodeId: id } : { directory: process.cwd() });
   // The same path or id on two servers may be two people's work.
   const sole = new Set(followed.map(({ serverId }) => serverId)).size === 1 ? followed[0] : undefined;
   const exported = id && (!sole || sole.stale) ? await local?.export(id) : undefined;
@@ -66,6 +68,7 @@ export async function share(
       "bad_request",
       "--to takes addresses, and only for a new share. In a preview, the page asks who reads it.",
     );
+  if (update?.trim() === "") throw new AppError("bad_request", "--update takes the link of a share.");
   const updated = update
     ? await client<ShareDetail>(`/shares/${/([\w-]*)\/?(\?.*)?$/.exec(update)?.[1]}`)
     : undefined;

@@ -17,6 +17,7 @@ import { definitionEndpoints } from "./definition-endpoints";
 import { done, type Endpoint } from "./endpoint";
 import { noticeEndpoints } from "./notice-endpoints";
 import { pageOf, pageQuery } from "./paging";
+import { hitsSchema, searchQuerySchema } from "./search";
 import {
   connectionSchema,
   newServerSchema,
@@ -228,6 +229,13 @@ export const endpoints = {
     permission: "sessions:read",
     input: sessionsQuerySchema,
     output: pageOf(sessionSchema),
+  },
+  search: {
+    route: "GET /api/search",
+    summary: "Search titles and transcripts, the newest first",
+    permission: "sessions:read",
+    input: searchQuerySchema,
+    output: hitsSchema,
   },
   getSession: {
     route: "GET /api/sessions/{id}",

@@ -14,6 +14,7 @@ const editSchema = z.object({
   messageId: z.string(),
   partId: z.string(),
   isWhole: z.boolean().describe("The file was written whole, and what it held before is not known"),
+  isHidden: z.boolean().describe("Whoever shared it has left it out"),
   lines: z.array(lineSchema),
   clipped: z.boolean(),
 });
@@ -34,10 +35,18 @@ export type Changes = z.infer<typeof changesSchema>;
 const maxLines = 3000;
 const maxLineLength = 2000;
 
+export const editsFile = (call: ToolPart) =>
+  Boolean(call.diff) || /^(write|(multi)?edit|(apply_)?patch)$/.test(call.name);
+
+/** A call's diff, or else all that it wrote. */
+export function changeOf({ diff, name, input: { content } }: ToolPart): string | undefined {
+  return diff || (name === "write" && typeof content === "string" ? content : undefined);
+}
+
 export const changesFiles = (part: Part): part is ToolPart =>
   part.type === "tool" &&
   part.status === "completed" &&
-  (Boolean(part.diff) || (part.name === "write" && typeof part.input.content === "string"));
+  (part.hidden ? editsFile(part) : changeOf(part) !== undefined);
 
 /** One call can change several files. */
 export function splitByFile(call: ToolPart, directory: string): { path: string; lines: DiffLine[] }[] {
@@ -45,7 +54,9 @@ export function splitByFile(call: ToolPart, directory: string): { path: string; 
     path.replaceAll("\\", "/").startsWith(`${directory.replaceAll("\\", "/")}/`)
       ? path.slice(directory.length + 1)
       : path.replace(/^\.\//, "");
-  const named = relative(String(call.input.filePath ?? call.input.path ?? "a file"));
+  const given = call.input.filePath ?? call.input.path;
+  const named = typeof given === "string" ? relative(given) : "a file";
+  if (call.hidden) return [{ path: named, lines: [] }];
   if (!call.diff) {
     const written = String(call.input.content)
       .replace(/\r?\n$/, "")
@@ -64,9 +75,7 @@ export function splitByFile(call: ToolPart, directory: string): { path: string; 
     if (line.kind !== "file") files.at(-1)?.lines.push(line);
   }
   // The call's own spelling, so that edits and writes of one file come together.
-  return files.length === 1 && (call.input.filePath ?? call.input.path)
-    ? [{ path: named, lines: files[0]?.lines ?? [] }]
-    : files;
+  return files.length === 1 && given ? [{ path: named, lines: files[0]?.lines ?? [] }] : files;
 }
 
 /** What the tool calls of these messages did to each file. Changes made through a shell are not among them. */
@@ -82,7 +91,14 @@ export function collectChanges(messages: { id: string; parts: Part[] }[], direct
           .slice(0, maxLines)
           .map((line) => ({ ...line, text: line.text.slice(0, maxLineLength) }));
         const clipped = lines.length > maxLines || lines.some(({ text }) => text.length > maxLineLength);
-        file.edits.push({ messageId, partId: call.id, isWhole: !call.diff, lines: shown, clipped });
+        file.edits.push({
+          messageId,
+          partId: call.id,
+          isWhole: !call.diff && !call.hidden,
+          isHidden: !!call.hidden,
+          lines: shown,
+          clipped,
+        });
       }
   return [...files.values()].sort((a, b) => a.path.localeCompare(b.path));
 }

@@ -77,3 +77,22 @@ export const shareParams = {
 };
 export type ShareParams = inferParserType<typeof shareParams>;
 export const loadShareParams = createLoader(shareParams);
+
+export const searchFilters = {
+  q: parseAsString,
+  project: parseAsString,
+  server: parseAsString,
+  person: parseAsString,
+  model: parseAsString,
+  agent: parseAsString,
+  tool: parseAsString,
+  state: parseAsStringLiteral(sessionStates),
+  session: parseAsString,
+  from: parseAsString,
+  to: parseAsString,
+  cursor: parseAsString,
+};
+export type SearchFilters = inferParserType<typeof searchFilters>;
+export const loadSearchFilters = createLoader(searchFilters);
+export const searchUrl = (filters: Partial<SearchFilters>) =>
+  createSerializer(searchFilters)("/search", filters);

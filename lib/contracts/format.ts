@@ -65,3 +65,8 @@ export const shortened = (text: string, length: number) =>
 
 export const formatBytes = (bytes: number) =>
   bytes < 2 ** 20 ? `${bytes / 1024} KiB` : `${bytes / 2 ** 20} MiB`;
+
+// biome-ignore lint/suspicious/noControlCharactersInRegex: these are a terminal's colour and cursor codes
+const terminalCodes = /\u001b\[[\d;?]*[A-Za-z]/g;
+
+export const withoutTerminalCodes = (text: string) => text.replace(terminalCodes, "");

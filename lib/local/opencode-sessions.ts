@@ -5,6 +5,7 @@ import { join } from "node:path";
 import spawn from "cross-spawn";
 import which from "which";
 import { z } from "zod";
+import { AppError } from "@/lib/contracts/errors";
 import { directoryKey } from "@/lib/server/paths";
 import { asProcessEnv, type Environment } from "./environment";
 import { environmentForOpencode } from "./local-opencode";
@@ -39,8 +40,10 @@ export async function findLocalSessions(env: Environment) {
   const alone = isV2 ? ["--standalone"] : [];
   return {
     async findLatest(directory: string): Promise<string | undefined> {
-      const listed = `${(await run("session", "list", "--format", "json", ...alone)) ?? ""}`.trim();
-      const sessions = listSchema.parse(JSON.parse(listed || "[]"));
+      const listed = await run("session", "list", "--format", "json", ...alone);
+      if (!listed)
+        throw new AppError("unavailable", "“opencode session list” failed here. Name the session to share.");
+      const sessions = listSchema.parse(JSON.parse(`${listed}`.trim() || "[]"));
       return sessions
         .filter((each) => directoryKey(each.directory) === directoryKey(directory))
         .sort((a, b) => b.updated - a.updated)[0]?.id;

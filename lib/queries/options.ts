@@ -5,6 +5,7 @@ import type {
   GrantFilters,
   HistoryFilters,
   InboxFilters,
+  SearchFilters,
   SessionFilters,
 } from "@/lib/contracts/filters";
 import type { StatsParams, UsageParams } from "@/lib/contracts/stats-views";
@@ -60,6 +61,12 @@ export function sessionsQuery(filters: Partial<SessionFilters> & { limit?: numbe
   const query = { title: title || null, state, project, server, model, sort, cursor, limit };
   return get<Answer<"listSessions">>("sessions", withQuery("/sessions", query));
 }
+
+/** Hits would jump about under the reader if every new message fetched them again. */
+export const searchQuery = (filters: Partial<SearchFilters> & { limit?: number; tz?: string }) => ({
+  ...get<Answer<"search">>("access", withQuery("/search", filters)),
+  staleTime: 5000,
+});
 
 export const statsQuery = (params: StatsParams) => get<Answer<"stats">>("usage", withQuery("/stats", params));
 export const costliestQuery = (params: UsageParams, cursor?: string | null) =>

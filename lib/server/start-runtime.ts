@@ -12,6 +12,7 @@ import { createMasker } from "./masking/masker";
 import { startCourier } from "./notices/courier";
 import { derivePushKeys } from "./notices/push";
 import type { Runtime, Settings } from "./runtime";
+import { watchDrafts } from "./shares/drafts";
 import { createFleet } from "./sync/fleet";
 import { createRightOfWay } from "./sync/right-of-way";
 import { createVault, deriveKey } from "./vault";
@@ -61,10 +62,11 @@ export async function startRuntime({ database, secret, ...settings }: RuntimeOpt
   const stopCourier = startCourier(runtime);
   const stopBudgets = watchBudgets(runtime);
   const stopReloads = watchReloads(runtime);
+  const stopDrafts = watchDrafts(runtime);
 
   async function close(): Promise<void> {
     closing.abort();
-    await Promise.all([runtime.fleet.stop(), stopCourier(), stopBudgets(), stopReloads()]);
+    await Promise.all([runtime.fleet.stop(), stopCourier(), stopBudgets(), stopReloads(), stopDrafts()]);
     await store.db.destroy();
   }
   return { runtime, close };

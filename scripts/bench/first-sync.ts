@@ -7,6 +7,7 @@ import { until } from "@/lib/testing/until";
 import { startWheelhouse, type Wheelhouse } from "@/lib/testing/wheelhouse-process";
 import { bareDownload } from "./bare-download";
 import { databaseMb, medianMs, peakMemoryMb, seconds } from "./measure";
+import { benchSearch } from "./search";
 import { benchShares } from "./shares";
 import { benchStats } from "./stats";
 
@@ -46,6 +47,7 @@ export async function benchFirstSync(
   sandbox: Sandbox,
   databaseUrl: string | undefined,
   withFloor: boolean,
+  rareWord: string,
 ) {
   const floor = withFloor ? await timeFloor(sandbox) : undefined;
   const env = { DATABASE_URL: databaseUrl };
@@ -55,7 +57,11 @@ export async function benchFirstSync(
     await waitFor(() => isBrowsable(wheelhouse));
   });
   const synced = browsable + (await seconds(() => waitFor(() => isLive(wheelhouse))));
-  const reads = { ...(await timeReads(wheelhouse)), ...(await benchStats(wheelhouse, sandbox)) };
+  const reads = {
+    ...(await timeReads(wheelhouse)),
+    ...(await benchSearch(wheelhouse, sandbox, rareWord)),
+    ...(await benchStats(wheelhouse, sandbox)),
+  };
   const memory = peakMemoryMb(wheelhouse.pid);
   await wheelhouse.stop();
   const disk = databaseMb(join(wheelhouse.dataDir, "wheelhouse.db"));

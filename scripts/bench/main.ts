@@ -39,10 +39,12 @@ try {
   for (const dialect of [1, 2] as const) {
     const sandbox = await startOnHistory(dialect, home, model.baseUrl);
     const agents = await withAgents(scratch, model, sandbox);
+    const rareWord = `rare${seed}v${dialect}`;
+    await agents.run([{ text: `A word that is only here: ${rareWord}.` }]);
     const wanted = (part: string) => part === (values.only ?? part);
     columns.push({
       ...(wanted("sync") &&
-        (await benchFirstSync(scratch, sandbox, await newDatabase(), !values["skip-download"]))),
+        (await benchFirstSync(scratch, sandbox, await newDatabase(), !values["skip-download"], rareWord))),
       ...(wanted("definitions") && (await benchDefinitions(scratch, agents, newDatabase))),
       ...(wanted("cards") && (await benchCardDelay(scratch, agents, await newDatabase()))),
     });

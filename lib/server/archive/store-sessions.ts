@@ -1,8 +1,11 @@
 import { batches, fromInsert, type Store, write } from "../db/helpers";
 import { type Db, flag, type SessionRow } from "../db/schema";
 import { digest, sessionIdOf } from "../ids";
+import { serverPayer } from "../ledger/payers";
 import { moveUsage } from "../ledger/record-usage";
 import type { Activity, RemoteSession } from "../opencode/adapter";
+import { addDocs, removeDocs } from "../search/store-index";
+import { toIndexed } from "../search/tokens";
 import { placeOf } from "./places";
 import { refreshTrees } from "./session-trees";
 
@@ -18,6 +21,9 @@ const unsynced = {
   failed: 0,
   unfinished: 0,
   owesNotice: 0,
+  purgedAt: null,
+  searchId: null,
+  failure: null,
   cost: 0,
   reportedSpend: null,
   state: "idle",
@@ -101,6 +107,37 @@ async function upsert(trx: Db, serverId: string, changed: ReturnType<typeof desc
     .execute();
 }
 
+export const purgedTitle = "Purged session";
+
+async function indexTitles(
+  { db: trx, engine }: Store,
+  serverId: string,
+  changed: ReturnType<typeof describe>[],
+  before: Map<string, Pick<SessionRow, "title" | "searchId">>,
+): Promise<void> {
+  const retitled = [...new Map(changed.map((each) => [each.id, each])).values()].filter(
+    ({ id, fields }) => fields.title !== purgedTitle && before.get(id)?.title !== fields.title,
+  );
+  await removeDocs(
+    trx,
+    retitled.map(({ id }) => before.get(id)?.searchId),
+  );
+  const docs = retitled.map(({ id, fields }) => ({
+    sessionId: id,
+    shareId: null,
+    messageId: null,
+    payer: serverPayer(serverId),
+    at: fields.createdAt,
+    indexed: toIndexed([fields.title], []),
+  }));
+  for (const [index, searchId] of (await addDocs(trx, engine, docs)).entries())
+    await trx
+      .updateTable("sessions")
+      .set({ searchId })
+      .where("id", "=", retitled[index]?.id ?? "")
+      .execute();
+}
+
 /** Stores listed records, and says which of them have a transcript that is not yet in the archive. */
 export async function storeSessions(store: Store, serverId: string, sessions: RemoteSession[]) {
   const lineageOf = createLineageFinder(store.db, serverId, sessions);
@@ -131,7 +168,19 @@ export async function storeSessions(store: Store, serverId: string, sessions: Re
     if (changed.length === 0) continue;
     changedAny = true;
     await write(store, async (trx) => {
+      const titled = await trx
+        .selectFrom("sessions")
+        .select(["id", "title", "searchId", "purgedAt"])
+        .where(
+          "id",
+          "in",
+          changed.flatMap(({ id, fields }) => [id, fields.rootId]),
+        )
+        .execute();
+      const before = new Map(titled.map((row) => [row.id, row]));
+      for (const { fields } of changed) if (before.get(fields.rootId)?.purgedAt) fields.title = purgedTitle;
       await upsert(trx, serverId, changed);
+      await indexTitles({ ...store, db: trx }, serverId, changed, before);
       const moved = changed.filter(
         ({ id, fields }) => (stored.get(id) ?? fields).projectId !== fields.projectId,
       );

@@ -13,12 +13,20 @@ import { recordUnitemisedSpend } from "../ledger/unitemised-spend";
 import { toUnits } from "../money";
 import type { RemoteMessage, RemoteSession } from "../opencode/adapter";
 import { readMessage } from "../opencode/messages";
+import { addDocs, removeDocs } from "../search/store-index";
+import { indexMessage } from "../search/texts";
+import { attributePrompts, hashOfPrompt } from "./attribute-prompts";
+import { isPrompt, marksOf, typedTextOf } from "./marks";
 import { mergeOrder } from "./merge-order";
 import { packBody } from "./message-body";
 import { updateSessions } from "./store-sessions";
 
 export interface PackedMessage {
-  row: Omit<MessageRow, "position" | "revision" | "removed">;
+  row: Omit<MessageRow, "position" | "revision" | "removed" | "searchId">;
+  /** For the search index. Undefined if it has no text. */
+  indexed: string | undefined;
+  /** Of a prompt. */
+  textHash: string | undefined;
   entries: LedgerRow[];
   uses: UseRow[];
   finished: boolean;
@@ -40,11 +48,14 @@ export function packMessage(session: SessionRow, dialect: Dialect, message: Remo
       opencodeId: message.id,
       createdAt,
       cost: isCopy(session, createdAt) ? 0 : toUnits(content.cost ?? 0),
+      marks: marksOf(content),
       dialect,
       hash: digest(json),
       body: packBody(json),
     },
     entries: ledgerEntries(session, { id: message.id, createdAt }, content),
+    indexed: indexMessage(content, session.id),
+    textHash: isPrompt(content) ? hashOfPrompt(typedTextOf(content)) : undefined,
     uses: skillUses(session.id, createdAt, content),
     finished: content.finished,
     failed: content.error !== undefined,
@@ -65,7 +76,7 @@ export interface TranscriptRead {
 
 async function planPositions(trx: Db, sessionId: string, { messages, extent }: TranscriptRead) {
   const ids = messages.map(({ row }) => row.id);
-  const index = trx.selectFrom("messages").select(["id", "position", "removed", "hash"]);
+  const index = trx.selectFrom("messages").select(["id", "position", "removed", "hash", "searchId"]);
   if (extent === "whole") {
     const stored = await index.where("sessionId", "=", sessionId).orderBy("position").execute();
     const order = mergeOrder(
@@ -87,7 +98,17 @@ async function planPositions(trx: Db, sessionId: string, { messages, extent }: T
 }
 
 const upsertMessages = bulkInsert<MessageRow>((db, rows) => {
-  const update = fromInsert(["position", "revision", "removed", "cost", "dialect", "hash", "body"]);
+  const update = fromInsert([
+    "position",
+    "revision",
+    "removed",
+    "cost",
+    "marks",
+    "searchId",
+    "dialect",
+    "hash",
+    "body",
+  ]);
   return db
     .insertInto("messages")
     .values(rows)
@@ -96,20 +117,35 @@ const upsertMessages = bulkInsert<MessageRow>((db, rows) => {
 
 /** Says whether anything changed. */
 async function storeMessages(
-  trx: Db,
-  sessionId: string,
-  revision: number,
+  { db: trx, engine }: Store,
+  session: SessionRow,
   read: TranscriptRead,
+  payerAt: (at: number) => string,
 ): Promise<boolean> {
+  const { id: sessionId } = session;
+  const revision = session.revision + 1;
   const { stored, positions } = await planPositions(trx, sessionId, read);
   const before = new Map(stored.map((row) => [row.id, row]));
-  const listed = new Map(read.messages.map(({ row }) => [row.id, row]));
+  const listed = new Map(read.messages.map((message) => [message.row.id, message]));
 
-  const changed = [...listed.values()].flatMap((row): MessageRow[] => {
+  const rewritten = [...listed.values()].filter(({ row }) => before.get(row.id)?.hash !== row.hash);
+  await removeDocs(
+    trx,
+    rewritten.map(({ row }) => before.get(row.id)?.searchId),
+  );
+  const docs = rewritten.flatMap(({ row: { id, createdAt }, indexed }) =>
+    indexed
+      ? { sessionId, shareId: null, messageId: id, payer: payerAt(createdAt), at: createdAt, indexed }
+      : [],
+  );
+  const docIds = new Map((await addDocs(trx, engine, docs)).map((id, index) => [docs[index]?.messageId, id]));
+
+  const changed = [...listed.values()].flatMap(({ row }): MessageRow[] => {
     const position = positions.get(row.id) ?? 0;
     const old = before.get(row.id);
-    const same = old?.hash === row.hash && old.position === position && !old.removed;
-    return same ? [] : [{ position, revision, removed: 0, ...row }];
+    if (old?.hash === row.hash && old.position === position && !old.removed) return [];
+    const searchId = old?.hash === row.hash ? old.searchId : (docIds.get(row.id) ?? null);
+    return [{ position, revision, removed: 0, searchId, ...row }];
   });
   await upsertMessages(trx, changed);
 
@@ -142,17 +178,26 @@ async function totalsOf(trx: Db, session: SessionRow, { total }: RemoteSession) 
 export function storeTranscript(store: Store, session: SessionRow, read: TranscriptRead): Promise<boolean> {
   const { messages, remote } = read;
   return write(store, async (trx) => {
-    const changed = await storeMessages(trx, session.id, session.revision + 1, read);
-    await recordUsage(
-      trx,
-      messages.flatMap((message) => message.entries),
+    // Read again, since it may have been purged while its messages were fetched. Its spend still counts.
+    const { purgedAt } = await trx
+      .selectFrom("sessions")
+      .select("purgedAt")
+      .where("id", "=", session.rootId)
+      .executeTakeFirstOrThrow();
+    const prompts = messages.flatMap(({ row, textHash }) =>
+      textHash && !purgedAt ? { ...row, textHash } : [],
     );
+    const payerAt = await attributePrompts(trx, session, prompts);
+    const changed = !purgedAt && (await storeMessages({ ...store, db: trx }, session, read, payerAt));
+    const entries = messages.flatMap((message) => message.entries);
+    for (const entry of entries) entry.payer = payerAt(entry.at);
+    await recordUsage(trx, entries);
     await recordUses(
       trx,
       messages.flatMap((message) => message.uses),
     );
     await updateSessions(trx, [session.id], {
-      ...(await totalsOf(trx, session, remote)),
+      ...(!purgedAt && (await totalsOf(trx, session, remote))),
       revision: session.revision + flag(changed),
       syncedFingerprint: remote.fingerprint,
       problem: null,

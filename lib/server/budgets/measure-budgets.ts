@@ -3,8 +3,8 @@ import { sharingOf } from "../access/server-access";
 import { findUser } from "../accounts/users";
 import type { Db } from "../db/schema";
 import type { BudgetRow } from "../db/usage-schema";
+import { personOf } from "../ledger/payers";
 import { quartersOf } from "../stats/calendar";
-import { personOf } from "../stats/groupers";
 import { sumUsage } from "../stats/sum-usage";
 
 export type MeasuredBudget = BudgetRow & { month: string; spent: number };
@@ -16,7 +16,6 @@ export async function measureBudgets(
 ): Promise<MeasuredBudget[]> {
   const budgets = await db.selectFrom("budgets").selectAll().orderBy("createdAt").orderBy("id").execute();
   const servers = await db.selectFrom("servers").select(["id", "kind", "ownerId"]).execute();
-  const people = new Map(servers.map((server) => [server.id, personOf(server)]));
   const measured = new Map<string, MeasuredBudget>();
 
   for (const tz of new Set(budgets.map((budget) => budget.tz))) {
@@ -27,11 +26,11 @@ export async function measureBudgets(
       byTool: false,
       conditions: [],
     };
-    const usage = await sumUsage(db, selection, ["projectId", "serverId"]);
+    const usage = await sumUsage(db, selection, ["projectId", "payer"]);
     for (const budget of budgets.filter((each) => each.tz === tz)) {
       const own = usage.filter(
-        ({ projectId, serverId }) =>
-          ({ team: "", project: projectId, person: people.get(serverId) })[budget.kind] === budget.target,
+        ({ projectId, payer }) =>
+          ({ team: "", project: projectId, person: personOf(payer, servers) })[budget.kind] === budget.target,
       );
       measured.set(budget.id, { ...budget, month, spent: own.reduce((sum, { cost }) => sum + cost, 0) });
     }

@@ -6,6 +6,7 @@ import { createApprovals } from "./migrations/004-approvals";
 import { createBudgets } from "./migrations/005-budgets";
 import { createDefinitions } from "./migrations/006-definitions";
 import { createShares } from "./migrations/007-shares";
+import { createSearch } from "./migrations/008-search";
 import type { Db, Engine } from "./schema";
 
 const steps = {
@@ -16,6 +17,7 @@ const steps = {
   "005-budgets": createBudgets,
   "006-definitions": createDefinitions,
   "007-shares": createShares,
+  "008-search": createSearch,
 };
 
 export async function migrate(db: Db, engine: Engine): Promise<void> {

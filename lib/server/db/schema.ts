@@ -74,6 +74,12 @@ export interface SessionRow {
   /** A root session has been at work since people were last told that it ended. */
   owesNotice: Flag;
   goneAt: number | null;
+  /** Its text was erased, and sync stores none again. */
+  purgedAt: number | null;
+  /** Its title's row in `searchDocs`. */
+  searchId: number | null;
+  /** Why the latest prompt came to nothing, where no message says so. */
+  failure: string | null;
   cost: number;
   /** JSON: the server's own total, where it can hold more than the messages do. */
   reportedSpend: string | null;
@@ -91,10 +97,37 @@ export interface MessageRow {
   /** The server dropped it, as it does with a reverted turn. */
   removed: Flag;
   cost: number;
+  /** The sum of the `marks` that apply. */
+  marks: number;
+  searchId: number | null;
   dialect: Dialect;
   hash: string;
   /** Brotli-compressed JSON, masked, in the server's own shape. */
   body: Uint8Array;
+}
+
+/** A message or, without `messageId`, a title: of a session or of a share. */
+export interface SearchDocRow {
+  id: number;
+  sessionId: string | null;
+  shareId: string | null;
+  messageId: string | null;
+  payer: string;
+}
+
+/** A prompt that someone sent from here. Its id is the sender's, so that sending it again does nothing. */
+export interface PromptRow {
+  id: string;
+  /** Null until a new session has been made for it. */
+  sessionId: string | null;
+  personId: string;
+  personName: string;
+  at: number;
+  /** Tells its message from one typed elsewhere. Null for a command, whose text the server makes. */
+  textHash: string | null;
+  /** Null until its message has been seen. */
+  messageId: string | null;
+  state: "sending" | "sent" | "failed";
 }
 
 export interface RequestRow {
@@ -236,6 +269,8 @@ export interface Tables extends ShareTables {
   revisions: RevisionRow;
   reloads: ReloadRow;
   uses: UseRow;
+  searchDocs: SearchDocRow;
+  prompts: PromptRow;
 }
 
 /** The database or a transaction. Using the outer one inside a transaction deadlocks on SQLite. */

@@ -18,7 +18,9 @@ export interface ShareRow {
   revision: number;
   createdAt: number;
   updatedAt: number;
-  /** The time of the session's last message when it was copied. */
+  /** Stands for opencode's id of the session. */
+  sourceId: string;
+  /** The time of the last message in its range of turns. */
   sourceUpdatedAt: number;
   linkHash: string | null;
   sealedLink: string | null;

@@ -12,6 +12,8 @@ export interface Dimensions {
   sessionId: string;
   serverId: string;
   projectId: string;
+  /** Whose work it is: see `payers.ts`. */
+  payer: string;
   /** Like `agent`, empty for spend that opencode records only on the session. */
   model: string;
   agent: string;

@@ -4,6 +4,7 @@ import { flag, type SessionRow } from "../db/schema";
 import { type LedgerRow, type Measures, spendMeasures, tokenMeasures } from "../db/usage-schema";
 import { digest } from "../ids";
 import { toUnits } from "../money";
+import { serverPayer } from "./payers";
 
 export type LedgerSession = Pick<SessionRow, "id" | "serverId" | "projectId" | "createdAt">;
 
@@ -45,6 +46,7 @@ export function ledgerEntries(
   const at = message.createdAt;
   const spend = finished ? toStoredSpend(content.cost, content.tokens) : toStoredSpend();
   const { id: sessionId, serverId, projectId } = session;
+  const payer = serverPayer(serverId);
   const unpriced = flag(spend.cost === 0 && hasTokens(spend));
   const source = isCopy(session, at) ? "" : message.id;
 
@@ -56,6 +58,7 @@ export function ledgerEntries(
       sessionId,
       serverId,
       projectId,
+      payer,
       at,
       model,
       agent,

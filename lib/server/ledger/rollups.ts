@@ -32,6 +32,7 @@ const keyColumns = [
   "sessionId",
   "serverId",
   "projectId",
+  "payer",
   "model",
   "agent",
   "tool",
@@ -73,10 +74,12 @@ export async function updateRollups(trx: Db, added: LedgerRow[], dropped: Ledger
     tool: string,
     counted: readonly (keyof Measures)[],
   ): void {
-    const { serverId, projectId, model, agent, unpriced } = row;
+    const { serverId, projectId, payer, model, agent, unpriced } = row;
     const quarter = Math.floor(row.at / quarterMs / span) * span;
     const sessionId = span === 1 ? row.sessionId : "";
-    const key = [span, quarter, sessionId, serverId, projectId, model, agent, tool, unpriced].join("\n");
+    const key = [span, quarter, sessionId, serverId, projectId, payer, model, agent, tool, unpriced].join(
+      "\n",
+    );
     const change = changes.get(key) ?? {
       byTool: flag(tool),
       span,
@@ -84,6 +87,7 @@ export async function updateRollups(trx: Db, added: LedgerRow[], dropped: Ledger
       sessionId,
       serverId,
       projectId,
+      payer,
       model,
       agent,
       tool,

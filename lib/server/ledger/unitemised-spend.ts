@@ -4,6 +4,7 @@ import { isAmong } from "../db/helpers";
 import { type Db, flag, type SessionRow } from "../db/schema";
 import { type LedgerRow, spendMeasures, tokenMeasures } from "../db/usage-schema";
 import { hasTokens, mapSpend, type StoredSpend } from "./entries";
+import { serverPayer } from "./payers";
 import { replaceRows } from "./record-usage";
 import { noMeasures } from "./rollups";
 
@@ -79,6 +80,7 @@ async function recordRest(trx: Db, opencodeId: string, twins: SessionRow[]): Pro
         sessionId,
         serverId,
         projectId,
+        payer: serverPayer(serverId),
         at,
         model: "",
         agent: "",

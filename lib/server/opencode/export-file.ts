@@ -52,7 +52,7 @@ function describeDamage(json: string): string {
 
 function parseJson(text: string): unknown {
   // opencode 1 first names the session, which lands in the file when both of its outputs are redirected.
-  const json = text.replace(/^(?:[^{[\n].*\r?\n|\r?\n){0,20}(?=\{)/, "").trim();
+  const json = text.replace(/^(?:[^{[\r\n].*\r?\n|\r?\n){0,20}(?=\{)/, "").trim();
   if (json === "") throw refusal("The file is empty.");
   if (!/^[{[]/.test(json)) throw refusal("The file is not JSON.");
   try {

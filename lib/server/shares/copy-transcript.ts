@@ -1,4 +1,6 @@
 import type { Dialect } from "@/lib/contracts/dialect";
+import { AppError } from "@/lib/contracts/errors";
+import { changeOf, changesFiles } from "@/lib/contracts/file-changes";
 import type { Snapshot } from "@/lib/contracts/shares";
 import { unpackBody } from "../archive/message-body";
 import type { Db, SessionRow } from "../db/schema";
@@ -66,9 +68,21 @@ export async function copySession(context: Context, root: SessionRow): Promise<T
   return { dialect, directory: root.directory, root: own as CopiedSession, subagents };
 }
 
+const maxChangedLines = 1_000_000;
+
+/** Each of them is parsed whenever somebody looks at the files. */
+function refuseVastChanges(messages: CopiedMessage[]): void {
+  let left = maxChangedLines;
+  for (const call of messages.flatMap(({ parts }) => parts).filter(changesFiles)) {
+    left -= (changeOf(call) ?? "").split("\n", left + 1).length;
+    if (left < 0) throw new AppError("too_large", `The session changes more than ${maxChangedLines} lines.`);
+  }
+}
+
 export function copyFile(masker: Masker, bytes: Uint8Array): TranscriptCopy {
   const { dialect, id, title, directory, messages } = readExportFile(bytes);
   const copied = messages.map((message) => copyMessage(id, dialect, masker.json(message)));
+  refuseVastChanges(copied);
   return {
     dialect,
     directory: masker.text(directory),

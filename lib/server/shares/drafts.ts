@@ -1,19 +1,21 @@
 import { AppError } from "@/lib/contracts/errors";
 import type { Edits, ShareDetail } from "@/lib/contracts/shares";
 import { requireScope } from "../access/require-scope";
+import { isPrompt, promptTextOf } from "../archive/marks";
 import { unpackBody } from "../archive/message-body";
 import { write } from "../db/helpers";
 import type { ShareRow } from "../db/share-schema";
 import { newId } from "../ids";
 import type { TranscriptCopy } from "../opencode/transcript-copy";
-import type { Context } from "../runtime";
-import { isPrompt, type Redactions } from "./redact";
+import type { Context, Runtime } from "../runtime";
+import type { Redactions } from "./redact";
 import { requireShare } from "./share-access";
-import { pack, prepareSnapshot, promptTextOf, redactionsOf } from "./store-share";
+import { pack, prepareSnapshot, redactionsOf } from "./store-share";
 
 // Every share, and every update of one, begins as a preview. Publishing changes none of its rows.
 
 const draftLifeMs = 24 * 3_600_000;
+const sweepEveryMs = 10 * 60_000;
 
 interface SourceTurn {
   at: number;
@@ -31,7 +33,7 @@ export function toRedactions(source: TranscriptCopy, { turns: { from, to }, ...e
   return { ...edits, fromAt: from && turns[from - 1]?.at, toAt: to && turns[to - 1]?.at };
 }
 
-type Origin = Pick<ShareRow, "sessionId" | "project" | "replaces" | "sourceUpdatedAt">;
+type Origin = Pick<ShareRow, "sessionId" | "project" | "replaces" | "sourceId">;
 
 export async function createDraft(
   context: Context,
@@ -63,16 +65,29 @@ export async function createDraft(
     body: pack(source),
   };
   await write(context, async (trx) => {
-    await trx
-      .deleteFrom("shares")
-      .where("isDraft", "=", 1)
-      .where("updatedAt", "<", Date.now() - draftLifeMs)
-      .execute();
     await trx.insertInto("shares").values(draft).execute();
     await trx.insertInto("shareSources").values(kept).execute();
     await prepared.storeMessages(trx, draft.id);
   });
   return draft;
+}
+
+export async function eraseOldDrafts(runtime: Runtime): Promise<void> {
+  await write(runtime, (trx) =>
+    trx
+      .deleteFrom("shares")
+      .where("isDraft", "=", 1)
+      .where("updatedAt", "<", Date.now() - draftLifeMs)
+      .execute(),
+  );
+}
+
+/** A preview holds its unmasked source, so it must go even if nobody shares again. Returns `stop`. */
+export function watchDrafts(runtime: Runtime): () => void {
+  const erase = () =>
+    eraseOldDrafts(runtime).catch((err) => runtime.log.error({ err }, "Could not erase old previews"));
+  const timer = setInterval(erase, sweepEveryMs);
+  return () => clearInterval(timer);
 }
 
 export async function requireDraft(context: Context, id: string): Promise<ShareRow> {
@@ -95,10 +110,16 @@ export async function editDraft(context: Context, id: string, edits: Edits): Pro
     .executeTakeFirst();
   if (!stored) throw changedMeanwhile();
   const source = unpackBody(stored.body) as TranscriptCopy;
-  const prepared = prepareSnapshot(context.vault, source, toRedactions(source, edits), {
-    ...draft,
-    revision: draft.revision + 1,
-  });
+  const { earlier } = redactionsOf(context.vault, draft);
+  const prepared = prepareSnapshot(
+    context.vault,
+    source,
+    { ...toRedactions(source, edits), earlier },
+    {
+      ...draft,
+      revision: draft.revision + 1,
+    },
+  );
   await write(context, async (trx) => {
     const isSame = { id, revision: draft.revision, isDraft: draft.isDraft };
     if (
@@ -129,7 +150,7 @@ export async function describeDraft({ db, vault }: Context, share: ShareRow): Pr
     : undefined;
   if (!source) return null;
   const turns: SourceTurn[] = JSON.parse(source.allTurns);
-  const { fromAt, toAt, ...edits } = redactionsOf(vault, share);
+  const { fromAt, toAt, earlier: _, ...edits } = redactionsOf(vault, share);
   // Where a bound's own turn is gone, the nearest one within the range stands for it.
   const from =
     fromAt === undefined ? undefined : turns.findIndex(({ at }) => at >= fromAt) + 1 || turns.length;

@@ -3,13 +3,13 @@ import { fromMarkdown } from "mdast-util-from-markdown";
 import { formatCost } from "@/lib/contracts/format";
 import { isTooHardToRender } from "@/lib/contracts/markdown-limits";
 import type { ExportFormat, Part } from "@/lib/contracts/transcript";
+import { isPrompt } from "../archive/marks";
 import { downloadResponse } from "../http/download-response";
 import { writeExportFile } from "../opencode/export-file";
 import { type CopiedMessage, outputOf, type TranscriptCopy } from "../opencode/transcript-copy";
 import type { Context } from "../runtime";
 import { requireSession } from "../sessions/read-sessions";
 import { copySession, copyShare } from "./copy-transcript";
-import { isPrompt } from "./redact";
 import { requireShare } from "./share-access";
 
 /** With a fence longer than any in the text, so that nothing in it becomes markup. */

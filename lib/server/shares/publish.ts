@@ -1,16 +1,21 @@
+import { isDeepStrictEqual } from "node:util";
 import { AppError } from "@/lib/contracts/errors";
 import type { Audience, NewShare, ShareLink, UploadQuery } from "@/lib/contracts/shares";
 import { requireScope } from "../access/require-scope";
 import { recordAudit } from "../audit/record-audit";
 import type { Db } from "../db/schema";
 import type { ShareRow } from "../db/share-schema";
+import type { TranscriptCopy } from "../opencode/transcript-copy";
 import { createProjectNamer } from "../projects/list-projects";
 import type { Context } from "../runtime";
+import { addDocs, type Doc } from "../search/store-index";
+import { indexMessage } from "../search/texts";
+import { toIndexed } from "../search/tokens";
 import { requireSessionToAct } from "../sessions/read-sessions";
 import { changeShares, requirePeople, storeAudience } from "./audience";
 import { copyFile, copySession, copyShare, snapshotOf } from "./copy-transcript";
 import { changedMeanwhile, createDraft, requireDraft, toRedactions } from "./drafts";
-import { createTextMask, type Redactions } from "./redact";
+import { createTextMask, type Redactions, withEarlier } from "./redact";
 import { askAgain } from "./reviews";
 import { requireOwnShare, requirePublished, requireRevocable, requireShare } from "./share-access";
 import { redactionsOf } from "./store-share";
@@ -26,19 +31,23 @@ async function readSession(context: Context, sessionId: string) {
   const project = (await createProjectNamer(context))(session.projectId);
   return {
     source,
-    origin: { sessionId, project, sourceUpdatedAt: source.root.messages.at(-1)?.createdAt ?? 0 },
+    origin: { sessionId, project, sourceId: source.root.id },
   };
 }
 
 /** The share keeps its id, its audience and its comments, and takes over all else from the preview. */
 async function replaceContent({ vault }: Context, trx: Db, id: string, draft: ShareRow): Promise<void> {
-  const { revision: before } = await trx
+  const before = await trx
     .selectFrom("shares")
-    .select("revision")
+    .select(["revision", "sourceUpdatedAt"])
     .where("id", "=", id)
     .executeTakeFirstOrThrow();
-  const { title, project, sealedEdits, sourceUpdatedAt } = draft;
-  const revision = before + 1;
+  const { title, project } = draft;
+  const own = redactionsOf(vault, draft);
+  const redactions = withEarlier(own);
+  const sealedEdits = vault.seal(JSON.stringify(redactions));
+  const { sourceUpdatedAt } = own.earlier && own.toAt === undefined ? before : draft;
+  const revision = before.revision + 1;
   const snapshot = JSON.stringify({ ...snapshotOf(draft), revision });
   await trx
     .updateTable("shares")
@@ -51,7 +60,7 @@ async function replaceContent({ vault }: Context, trx: Db, id: string, draft: Sh
   await trx.deleteFrom("shares").where("replaces", "=", id).execute();
 
   // A comment may quote the very text that is now masked.
-  const { apply } = createTextMask(redactionsOf(vault, draft).masks);
+  const { apply } = createTextMask(redactions.masks);
   for (const comment of await trx
     .selectFrom("comments")
     .select(["id", "body", "anchor"])
@@ -68,6 +77,17 @@ async function replaceContent({ vault }: Context, trx: Db, id: string, draft: Sh
   }
 }
 
+function docsOf(shareId: string, { root, subagents }: TranscriptCopy): Doc[] {
+  const common = { sessionId: null, shareId, payer: "" };
+  const messages = [root, ...subagents]
+    .flatMap((session) => session.messages)
+    .flatMap((message) => {
+      const indexed = indexMessage(message, shareId);
+      return indexed ? { ...common, messageId: message.id, at: message.createdAt, indexed } : [];
+    });
+  return [{ ...common, messageId: null, at: Date.now(), indexed: toIndexed([root.title], []) }, ...messages];
+}
+
 export async function publishDraft(
   context: Context,
   id: string,
@@ -76,11 +96,15 @@ export async function publishDraft(
   const draft = await requireDraft(context, id);
   const { replaces, sessionId } = draft;
   const original = replaces ? await requirePublished(context, replaces) : undefined;
-  const hasNewContent = draft.sourceUpdatedAt !== original?.sourceUpdatedAt;
+  const onlyMasksMore = redactionsOf(context.vault, draft).earlier !== undefined;
   // The right may have been lost since the preview was made. Masking more needs none.
-  const session = sessionId && hasNewContent ? await requireSessionToAct(context, sessionId) : undefined;
+  const session = sessionId && !onlyMasksMore ? await requireSessionToAct(context, sessionId) : undefined;
   if (snapshotOf(draft).messageCount === 0) throw new AppError("invalid", "Nothing is left to share.");
 
+  const copy = await copyShare(context.db, draft);
+  const hasNewContent =
+    original && !onlyMasksMore && !isDeepStrictEqual(copy, await copyShare(context.db, original));
+  const docs = docsOf(replaces ?? id, copy);
   await changeShares(context, async (trx) => {
     const current = await trx
       .selectFrom("shares")
@@ -88,6 +112,11 @@ export async function publishDraft(
       .where((eb) => eb.and({ id, revision, isDraft: draft.isDraft }))
       .executeTakeFirst();
     if (!current || revision !== draft.revision) throw changedMeanwhile();
+    await trx
+      .deleteFrom("searchDocs")
+      .where("shareId", "=", replaces ?? id)
+      .execute();
+    await addDocs(trx, context.engine, docs);
     const serverId = session?.serverId;
     if (replaces) {
       await replaceContent(context, trx, replaces, draft);
@@ -142,6 +171,8 @@ export async function createShare(
   );
 }
 
+const noRedactions: Redactions = { masks: [], hidden: [], dropped: [] };
+
 const throughLatest = ({ vault }: Context, share: ShareRow): Redactions => ({
   ...redactionsOf(vault, share),
   toAt: undefined,
@@ -153,15 +184,15 @@ export async function updateShare(
   { latest, draft }: { latest: boolean; draft: boolean },
 ): Promise<ShareLink> {
   const share = await requireOwnShare(context, id);
-  const { sessionId, project, sourceUpdatedAt } = share;
+  const { sessionId, project, sourceId } = share;
   if (!latest) {
-    const origin = { sessionId, project, sourceUpdatedAt, replaces: id };
+    const origin = { sessionId, project, sourceId, replaces: id };
     return finish(
       context,
       await createDraft(
         context,
         await copyShare(context.db, share),
-        redactionsOf(context.vault, share),
+        { ...noRedactions, earlier: redactionsOf(context.vault, share) },
         origin,
       ),
       draft,
@@ -193,13 +224,19 @@ export async function uploadShare(
       )
     : undefined;
   const source = copyFile(context.masker, bytes);
+  // What was dropped or hidden is known by its ids, and would come back.
+  if (share && share.sourceId !== source.root.id)
+    throw new AppError(
+      "invalid",
+      "This file holds another session than the share does. Use opencode's own export of the same one.",
+    );
   const origin = {
     sessionId: null,
     project: null,
-    sourceUpdatedAt: source.root.messages.at(-1)?.createdAt ?? 0,
+    sourceId: source.root.id,
     replaces: share?.id ?? null,
   };
-  const redactions = share ? throughLatest(context, share) : { masks: [], hidden: [], dropped: [] };
+  const redactions = share ? throughLatest(context, share) : noRedactions;
   return finish(
     context,
     await createDraft(context, source, redactions, origin),

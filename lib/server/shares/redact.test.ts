@@ -125,3 +125,16 @@ test("a subagent, and what a call attached, go with the call's output", () => {
     expect(JSON.stringify(redact(source, { ...none, ...edit }).copy)).not.toMatch(/found|AAAA|a\.png/);
   expect(JSON.stringify(redact(source, { ...none, toAt: 1 }).copy)).toMatch(/found.*AAAA/);
 });
+
+test("colour codes hide nothing from a mask, and a mask leaves a diff's line numbers alone", () => {
+  expect(redactText("\u001b[01;31mAcme\u001b[m\u001b[KCorp \u001b[35m/home/dev", ["AcmeCorp"])).toBe(
+    "[masked] ~",
+  );
+  expect(redactText(String.raw`"a\n/home/dev" cc -I/home/dev/x /c/Users/dev`)).toBe(
+    String.raw`"a\n~" cc -I~/x ~`,
+  );
+  const source = copyOf([message("1", "assistant", [call({ diff: "@@ -4471,1 +4471,1 @@\n-4471\n+1" })])]);
+  expect(redact(source, { ...none, masks: ["4471"] }).copy.root.messages[0].parts[0].diff).toBe(
+    "@@ -4471,1 +4471,1 @@\n-[masked]\n+1",
+  );
+});

@@ -1,22 +1,33 @@
 import { isUtf8 } from "node:buffer";
 import { isInlineImage } from "@/lib/contracts/attachments";
-import { escapeRegExp } from "@/lib/contracts/format";
+import { escapeRegExp, withoutTerminalCodes } from "@/lib/contracts/format";
 import { placeholder } from "@/lib/contracts/mask";
 import type { Edits } from "@/lib/contracts/shares";
-import type { Part } from "@/lib/contracts/transcript";
 import { replaceSpans } from "../masking/spans";
 import type { CopiedMessage, CopiedSession, TranscriptCopy } from "../opencode/transcript-copy";
+import { leaveOut, type Omissions } from "./leave-out";
 
-/** The sharer's edits. Turns are held by their times, which stay true when earlier ones are undone. */
-export interface Redactions extends Omit<Edits, "turns"> {
-  fromAt?: number;
-  toAt?: number;
+export interface Redactions extends Omissions, Pick<Edits, "title" | "masks"> {
+  /** In a preview made from a share itself: what was applied to that, and cannot be taken back there. */
+  earlier?: Redactions;
+}
+
+export function withEarlier({ earlier, ...own }: Redactions): Redactions {
+  if (!earlier) return own;
+  return {
+    title: own.title ?? earlier.title,
+    fromAt: own.fromAt ?? earlier.fromAt,
+    toAt: own.toAt ?? earlier.toAt,
+    masks: [...new Set([...earlier.masks, ...own.masks])],
+    hidden: [...earlier.hidden, ...own.hidden],
+    dropped: [...earlier.dropped, ...own.dropped],
+  };
 }
 
 const user = String.raw`[^\s\\/:*?"'<>|;,()[\]\x60]+`;
 // Not within an address or a relative path. A name on Windows may hold spaces.
 const homeDirectory = new RegExp(
-  String.raw`(?<![\w.@~})\]])(?<!:/)(?:(?:/var|/usr|/mnt/[a-z])?/(?:home|Users)/${user}|/root(?![\w.-]))|\b[A-Za-z]:[\\/]+Users[\\/]+(?:${user}(?: ${user}){1,2}(?=[\\/])|${user})`,
+  String.raw`(?:(?<![\w.@~})\]])|(?<=\\[nrt]|\s-[A-Za-z]))(?<!:/)(?:(?:/var|/usr|/[a-z](?=/Users)|/mnt/[a-z])?/(?:home|Users)/${user}|/root(?![\w.-]))|\b[A-Za-z]:[\\/]+Users[\\/]+(?:${user}(?: ${user}){1,2}(?=[\\/])|${user})`,
   "g",
 );
 
@@ -24,7 +35,7 @@ const homeDirectory = new RegExp(
 const spellingsOf = (mask: string) =>
   mask
     .split("\n")
-    .map((line) => line.trim().toWellFormed())
+    .map((line) => withoutTerminalCodes(line).trim().toWellFormed())
     .filter((line) => line.length > 1)
     .flatMap((line) => [
       line,
@@ -61,36 +72,17 @@ export function createTextMask(masks: string[]) {
   };
 }
 
-export const isPrompt = ({ role, parts }: Pick<CopiedMessage, "role" | "parts">) =>
-  role === "user" && parts.some(({ type }) => type !== "note");
-
-function withinTurns(
-  messages: CopiedMessage[],
-  { fromAt = -Infinity, toAt = Infinity }: Redactions,
-): CopiedMessage[] {
-  // What precedes the first prompt belongs to its turn.
-  let turnAt = (messages.find(isPrompt) ?? messages[0])?.createdAt ?? 0;
-  return messages.filter((message) => {
-    if (isPrompt(message)) turnAt = message.createdAt;
-    return turnAt >= fromAt && turnAt <= toAt;
-  });
-}
-
-function withoutHidden(message: CopiedMessage, hidden: Set<string>): CopiedMessage {
-  // What a tool attached follows its call.
-  let followsHidden = false;
-  const parts = message.parts.flatMap((part): Part[] => {
-    const isHidden = hidden.has(`${message.id} ${part.id}`);
-    if (part.type === "file") return isHidden || followsHidden ? [] : [part];
-    followsHidden = isHidden;
-    if (!isHidden || part.type !== "tool") return [part];
-    return [{ ...part, hidden: true, output: "", error: undefined, diff: undefined, subagent: undefined }];
-  });
-  return { ...message, parts, files: message.files.filter(([id]) => parts.some((part) => part.id === id)) };
-}
-
 /** Our own words and ids, which a mask must not rewrite. */
 const ownKeys = new Set(["id", "type", "role", "status", "kind", "cutShort", "subagent"]);
+
+/** The numbers in these give a diff's lines their places. */
+const hunkHeader = /^(@@ -\d+(?:,\d+)? \+\d+(?:,\d+)? @@)/m;
+
+const mapDiff = (diff: string, change: (text: string) => string) =>
+  diff
+    .split(hunkHeader)
+    .map((piece, index) => (index % 2 ? piece : change(piece)))
+    .join("");
 
 function mapText<Value>(value: Value, change: (text: string) => string, isFreeForm = false): Value {
   if (typeof value === "string") return change(value) as Value;
@@ -101,6 +93,7 @@ function mapText<Value>(value: Value, change: (text: string) => string, isFreeFo
   if (typeof value !== "object" || value === null) return value;
   const entries = Object.entries(value).map(([key, each]) => {
     if (isFreeForm) return [change(key), mapText(each, change, true)];
+    if (key === "diff" && typeof each === "string") return [key, mapDiff(each, change)];
     return [
       key,
       ownKeys.has(key) ? each : mapText(each, change, key === "input" && typeof each === "object"),
@@ -119,39 +112,22 @@ function maskMessage({ files, ...message }: CopiedMessage, change: (text: string
   return { ...mapText(message, change), files: masked };
 }
 
-/** Exactly what readers get. A subagent is there only if the call that started it shows. */
+/** Exactly what readers get. */
 export function redact(source: TranscriptCopy, redactions: Redactions) {
   const mask = createTextMask(redactions.masks);
   // Twice, since a mask may name a path in full or as the preview shortens it.
   function change(text: string): string {
-    const masked = mask.apply(text);
+    // A colour code in the middle of a text would hide it from a mask, and not from a reader.
+    const masked = mask.apply(withoutTerminalCodes(text));
     const short = masked.replace(homeDirectory, "~");
     return short === masked ? masked : mask.apply(short);
   }
-  const hidden = new Set(redactions.hidden.map(({ messageId, partId }) => `${messageId} ${partId}`));
-  const dropped = new Set(redactions.dropped);
-
-  const redactSession = ({ id, title, messages }: CopiedSession): CopiedSession => ({
+  const titled = { ...source, root: { ...source.root, title: redactions.title ?? source.root.title } };
+  const sessions = leaveOut(titled, redactions).map(({ id, title, messages }) => ({
     id,
     title: change(title),
-    messages: messages
-      .filter((message) => !dropped.has(message.id))
-      .map((message) => maskMessage(withoutHidden(message, hidden), change)),
-  });
-  const sessions = [
-    redactSession({
-      ...source.root,
-      title: redactions.title ?? source.root.title,
-      messages: withinTurns(source.root.messages, redactions),
-    }),
-  ];
-  const unreached = new Map(source.subagents.map((session) => [session.id, session]));
-  for (const { messages } of sessions)
-    for (const part of messages.flatMap(({ parts }) => parts)) {
-      const subagent = part.type === "tool" ? unreached.get(part.subagent ?? "") : undefined;
-      if (subagent && unreached.delete(subagent.id)) sessions.push(redactSession(subagent));
-    }
-
+    messages: messages.map((message) => maskMessage(message, change)),
+  }));
   const [root, ...subagents] = sessions as [CopiedSession, ...CopiedSession[]];
   const copy: TranscriptCopy = {
     dialect: source.dialect,

@@ -12,7 +12,7 @@ import { personWants } from "../notices/choices";
 import { shareServer } from "../servers/share-server";
 import { setAudience } from "./audience";
 import { addComment, deleteComment, listThreads, sendFeedback } from "./comments";
-import { editDraft } from "./drafts";
+import { editDraft, eraseOldDrafts } from "./drafts";
 import { exportSession, exportShare } from "./export-transcript";
 import { createPublicLink, requireLinkedShare, setSharingSettings } from "./public-links";
 import { createShare, publishDraft, revokeShare, updateShare, uploadShare } from "./publish";
@@ -167,6 +167,113 @@ describe.each([
     expect(await everythingIn(reader, id)).toContain("Initech");
     expect((await publishDraft(owner, preview, { revision: 2 })).id).toBe(id);
     expect(await everythingIn(reader, id)).not.toMatch(/initech|acme/i);
+  });
+
+  async function publishWith(id, edits) {
+    await editDraft(owner, id, editsSchema.parse(edits));
+    await publishDraft(owner, id, { revision: (await getShare(owner, id)).revision });
+  }
+  async function hideAll(sessionId, type, word) {
+    const id = await share(sessionId, { draft: true });
+    expect(await everythingIn(owner, id)).toContain(word);
+    const hidden = (await messagesOf(owner, id)).flatMap((message) =>
+      message.parts
+        .filter((part) => part.type === type)
+        .map((part) => ({ messageId: message.id, partId: part.id })),
+    );
+    await publishWith(id, { hidden });
+    expect(await everythingIn(reader, id)).not.toContain(word);
+    return id;
+  }
+
+  test.runIf(dialect === 1)("a hidden attachment is not repeated in a note", async () => {
+    const { id, sessionId } = await runSession();
+    await world.agents.attach(
+      id,
+      world.agents.promptFor([{ text: "Seen." }]),
+      "note.txt",
+      "text/plain",
+      btoa("payroll-figures"),
+    );
+    await world.settled(id, 2);
+    await hideAll(sessionId, "file", "payroll-figures");
+  });
+
+  test.runIf(dialect === 2)("a hidden call takes its background job's result with it", async () => {
+    await writeFiles(world.agents.project, { "late.txt": "late-output" });
+    const call = bash("sleep 1; cat late.txt");
+    call.input.background = true;
+    const { id } = await world.agents.run([{ tools: [call] }, { text: "Done." }, { text: "More." }]);
+    await world.settled(id, 3);
+    await hideAll((await world.server.session(id)).id, "tool", "late-output");
+  });
+
+  test("a hidden edit is listed without its content", async () => {
+    await writeFiles(world.agents.project, { "pay.txt": "before\n" });
+    const { sessionId } = await runSession([
+      { tools: [edit("pay.txt", "before", "salary-figures")] },
+      { text: "Done." },
+    ]);
+    expect(await changesOf(await hideAll(sessionId, "tool", "salary-figures"))).toMatchObject([
+      { path: "pay.txt", edits: [{ isHidden: true, lines: [] }] },
+    ]);
+  });
+
+  test("a subagent that was resumed shows only the turns in range", async () => {
+    const asking = (text) => task("Look", world.agents.promptFor([{ text }]));
+    const { sessionId, turn } = await runSession([{ tools: [asking("first-answer")] }, { text: "Done." }]);
+    const child = await owner.db
+      .selectFrom("sessions")
+      .selectAll()
+      .where("parentId", "=", sessionId)
+      .executeTakeFirstOrThrow();
+    const again = asking("second-answer");
+    again.input[dialect === 1 ? "task_id" : "sessionID"] = child.opencodeId;
+    await turn("two", [{ tools: [again] }, { text: "Done." }]);
+    await world.settled(child.opencodeId, 2);
+    const id = await share(sessionId, { turns: { from: 2 } });
+    const subagent = (await getShare(reader, id)).subagents[0].id;
+    expect(JSON.stringify(await messagesOf(reader, id, { subagent }))).toContain("second-answer");
+    expect(await everythingIn(reader, id)).not.toContain("first-answer");
+  });
+
+  test("masking more cannot lose a mask, and turns beyond the range count as new", async () => {
+    const { sessionId, turn } = await runSession();
+    await turn("AcmeCorp");
+    await turn("last-words");
+    const id = await share(sessionId, { masks: ["AcmeCorp"], turns: { to: 2 } });
+    await giveVerdict(reader, id, { verdict: "changes-requested", body: "" });
+    await publishWith((await updateShare(owner, id, { latest: false, draft: true })).id, { masks: [] });
+    expect(await getShare(owner, id)).toMatchObject({
+      session: { hasNewer: true },
+      reviewers: [{ state: "changes-requested" }],
+    });
+    await updateShare(owner, id, { latest: true, draft: false });
+    expect(await getShare(owner, id)).toMatchObject({
+      session: { hasNewer: false },
+      reviewers: [{ state: "requested" }],
+    });
+    expect(await everythingIn(reader, id)).toContain("last-words");
+    expect(await everythingIn(reader, id)).not.toContain("AcmeCorp");
+  });
+
+  test("a file of another session updates no share, and an old preview is erased", async () => {
+    const fileOf = async ({ sessionId }) =>
+      Buffer.from(await (await exportSession(owner, sessionId, "json")).text());
+    const session = await runSession();
+    const { id } = await uploadShare(owner, await fileOf(session), { draft: false });
+    await expect(
+      uploadShare(owner, await fileOf(await runSession()), { draft: false, update: id }),
+    ).rejects.toThrow("another session");
+    await expect(
+      uploadShare(owner, Buffer.from("\r\n".repeat(19) + "x".repeat(1e6)), { draft: false }),
+    ).rejects.toThrow("not JSON");
+
+    const preview = await share(session.sessionId, { draft: true });
+    await owner.db.updateTable("shares").set({ updatedAt: 1 }).where("id", "in", [id, preview]).execute();
+    await eraseOldDrafts(owner);
+    await expect(getShare(owner, preview)).rejects.toMatchObject({ code: "not_found" });
+    expect((await getShare(owner, id)).messageCount).toBeGreaterThan(0);
   });
 
   test("named people alone read it, are told of it, and an admin can revoke it unread", async () => {

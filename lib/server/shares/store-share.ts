@@ -1,22 +1,19 @@
 import { changesFiles, collectChanges } from "@/lib/contracts/file-changes";
 import { shortened } from "@/lib/contracts/format";
 import type { Snapshot } from "@/lib/contracts/shares";
+import { isPrompt, promptTextOf } from "../archive/marks";
 import { packBody } from "../archive/message-body";
 import { bulkInsert } from "../db/bulk-insert";
 import { type Db, flag } from "../db/schema";
 import type { ShareMessageRow, ShareRow } from "../db/share-schema";
-import type { CopiedMessage, TranscriptCopy } from "../opencode/transcript-copy";
+import type { TranscriptCopy } from "../opencode/transcript-copy";
 import type { Vault } from "../vault";
-import { isPrompt, type Redactions, redact } from "./redact";
+import { withinRange } from "./leave-out";
+import { type Redactions, redact } from "./redact";
 
 const insertMessages = bulkInsert<ShareMessageRow>((db, rows) => db.insertInto("shareMessages").values(rows));
 
 export const pack = (value: object) => packBody(Buffer.from(JSON.stringify(value)));
-
-export function promptTextOf({ parts }: CopiedMessage): string {
-  const text = parts.map((part) => (part.type === "text" ? part.text : "")).join(" ");
-  return shortened(text.slice(0, 1000).replace(/\s+/g, " ").trim(), 140) || "An attachment";
-}
 
 function describe({ dialect, directory, root, subagents }: TranscriptCopy, revision: number): Snapshot {
   const messages = [root, ...subagents].flatMap((session) => session.messages);
@@ -59,6 +56,7 @@ export function prepareSnapshot(
       title: snapshot.title,
       project: project && change(project),
       updatedAt: Date.now(),
+      sourceUpdatedAt: withinRange(source.root, redactions).at(-1)?.createdAt ?? 0,
       sealedEdits: vault.seal(JSON.stringify(redactions)),
       snapshot: JSON.stringify(snapshot),
     },

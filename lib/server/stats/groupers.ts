@@ -4,7 +4,7 @@ import type { Group, UsageFilter } from "@/lib/contracts/usage";
 import { type AccessibleServer, isKnown, listAllServers } from "../access/server-access";
 import { selectUsers } from "../accounts/users";
 import { isAmong } from "../db/helpers";
-import type { ServerRow } from "../db/schema";
+import { payersOf, personOf } from "../ledger/payers";
 import { hiddenProjects, listVisibleProjects } from "../projects/list-projects";
 import type { Context } from "../runtime";
 import { quartersOf } from "./calendar";
@@ -27,9 +27,6 @@ const unattributed = { key: "none", label: "Unattributed" };
 const hiddenKey = "private";
 
 const named = (name: string): Group => (name ? { key: name, label: name } : overhead);
-
-export const personOf = ({ kind, ownerId }: Pick<ServerRow, "kind" | "ownerId">) =>
-  kind === "personal" ? ownerId : null;
 
 const byName = (column: Column): FacetGrouper => ({
   column,
@@ -83,10 +80,20 @@ async function byFacet(context: Context, facet: Facet): Promise<FacetGrouper> {
       isKnown(server) ? { key: server.id, label: server.name } : { key: hiddenKey, label: "Private servers" },
     );
   const people = await selectUsers(context.db).execute();
-  return byServer(servers, (server) => {
-    const person = people.find(({ id }) => id === personOf(server));
-    return person ? { key: person.id, label: person.name } : unattributed;
-  });
+  return {
+    column: "payer",
+    groupOf(payer) {
+      const person = people.find(({ id }) => id === personOf(payer, servers));
+      return person ? { key: person.id, label: person.name } : unattributed;
+    },
+    holding: (key) =>
+      key === unattributed.key
+        ? sql`not (${isAmong(
+            "payer",
+            people.flatMap(({ id }) => payersOf(id, servers)),
+          )})`
+        : isAmong("payer", people.some(({ id }) => id === key) ? payersOf(key, servers) : []),
+  };
 }
 
 export const createGrouper = async (context: Context, by: Grouping): Promise<Grouper> =>

@@ -3,7 +3,7 @@ import { runStatements } from "./run-statements";
 
 const usageColumns = `
   "sessionId" text not null, "serverId" text not null, "projectId" text not null,
-  model text not null, agent text not null, tool text not null, unpriced integer not null,
+  payer text not null, model text not null, agent text not null, tool text not null, unpriced integer not null,
   calls bigint not null, errors bigint not null,
   "toolCalls" bigint not null, "toolErrors" bigint not null, "toolMs" bigint not null,
   cost bigint not null, input bigint not null, output bigint not null, reasoning bigint not null,
@@ -36,7 +36,7 @@ export function createArchive(db: Db, engine: Engine): Promise<void> {
       "createdAt" bigint not null, "updatedAt" bigint not null, archived integer not null, "revertedFrom" text,
       "recordHash" text not null, "syncedFingerprint" text, problem text, revision integer not null,
       active integer not null, retry text, failed integer not null, unfinished integer not null,
-      "owesNotice" integer not null, "goneAt" bigint,
+      "owesNotice" integer not null, "goneAt" bigint, "purgedAt" bigint, "searchId" bigint, failure text,
       cost bigint not null, "reportedSpend" text, state text not null, "treeCost" bigint not null
     );
     create index sessions_by_update on sessions ("updatedAt", id) where "parentId" is null;
@@ -52,9 +52,9 @@ export function createArchive(db: Db, engine: Engine): Promise<void> {
     create table messages (
       id text primary key, "sessionId" text not null references sessions (id), "opencodeId" text not null,
       position integer not null, revision integer not null, "createdAt" bigint not null, removed integer not null,
-      cost bigint not null, dialect integer not null, hash text not null, body ${bytes} not null
+      cost bigint not null, marks integer not null, "searchId" bigint, dialect integer not null, hash text not null, body ${bytes} not null
     );
-    create index messages_in_order on messages ("sessionId", position, cost);
+    create index messages_in_order on messages ("sessionId", position, cost, marks);
 
     create table ledger (
       signature text not null, source text not null, at bigint not null, ${usageColumns},
@@ -63,7 +63,7 @@ export function createArchive(db: Db, engine: Engine): Promise<void> {
     create index ledger_calls_by_session on ledger ("sessionId") where calls = 1;
     create table rollups (
       "byTool" integer not null, span integer not null, quarter bigint not null, ${usageColumns},
-      primary key ("byTool", span, quarter, "sessionId", "serverId", "projectId", model, agent, tool, unpriced)
+      primary key ("byTool", span, quarter, "sessionId", "serverId", "projectId", payer, model, agent, tool, unpriced)
     ) ${clustered};
 
     create table requests (

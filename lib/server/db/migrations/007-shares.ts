@@ -11,7 +11,7 @@ export function createShares(db: Db, engine: Engine): Promise<void> {
       id text primary key, "ownerId" text not null, "ownerName" text not null, "sessionId" text,
       "isDraft" integer not null, replaces text, everyone integer not null,
       title text not null, project text, revision integer not null, "createdAt" bigint not null, "updatedAt" bigint not null,
-      "sourceUpdatedAt" bigint not null, "linkHash" text unique, "sealedLink" text, "linkExpiresAt" bigint,
+      "sourceId" text not null, "sourceUpdatedAt" bigint not null, "linkHash" text unique, "sealedLink" text, "linkExpiresAt" bigint,
       "sealedEdits" text not null, snapshot text not null
     );
     create index shares_by_update on shares ("updatedAt", id);

@@ -1,0 +1,48 @@
+import SqliteDatabase from "better-sqlite3";
+import { nouns } from "@/lib/demo/history/vocabulary";
+import { databaseIn } from "@/lib/demo/offline-home";
+import type { Sandbox } from "@/lib/demo/sandbox";
+import { withQuery } from "@/lib/queries/api";
+import { adminToken, type Wheelhouse } from "@/lib/testing/wheelhouse-process";
+import { medianMs } from "./measure";
+
+/** The alternative is what someone without Wheelhouse would run on opencode's own database. */
+export async function benchSearch(
+  { api, url }: Wheelhouse,
+  { dialect, home }: Sandbox,
+  rareWord: string,
+): Promise<Record<string, string>> {
+  const database = new SqliteDatabase(databaseIn(home), { readonly: true });
+  const scan = database
+    .prepare(`select count(*) from ${dialect === 1 ? "part" : "session_message"} where data like ?`)
+    .pluck();
+  const figures: Record<string, string> = {};
+  const common = nouns[Date.now() % nouns.length] as string;
+  const project = (await api("/projects")).items.at(-1).id;
+  const cases: [name: string, q: string, filters?: Record<string, string>][] = [
+    ["a rare word", rareWord],
+    ["a very common word", common],
+    ["the same, by project and tool", common, { project, tool: "webfetch" }],
+    ["a prefix of it", `${common.slice(0, 3)}*`],
+    ["a path of common words", `src/db/${common}-merge.ts`],
+    ["a Chinese word", "单元测试"],
+    ["a word that is nowhere", "zzyzx"],
+  ];
+
+  for (const [name, q, filters] of cases) {
+    const path = withQuery("/search", { q, ...filters });
+    let matching = 0;
+    const theirs = await medianMs(async () => (matching = scan.get(`%${q.replace("*", "")}%`) as number), 3);
+    const { items } = await api(path);
+    if (Boolean(matching) !== items.length > 0) throw new Error(`The scan and the search disagree on ${q}.`);
+    const ours = await medianMs(() => api(path));
+    figures[`Search for ${name}, and a LIKE scan`] =
+      `${ours.toFixed(0)} and ${theirs.toFixed(0)} ms, ${(theirs / ours).toFixed(0)}x (${matching} rows)`;
+  }
+  database.close();
+  const page = () =>
+    fetch(`${url}/search?q=${common}`, { headers: { authorization: `Bearer ${adminToken}` } }).then(
+      (response) => response.text(),
+    );
+  return { ...figures, "The search page's HTML": `${(await medianMs(page)).toFixed(0)} ms` };
+}
