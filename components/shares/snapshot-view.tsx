@@ -1,7 +1,7 @@
 import clsx from "clsx";
 import { ChevronLeft } from "lucide-react";
 import { useQueryStates } from "nuqs";
-import { createContext, type ReactNode, useContext, useMemo, useReducer } from "react";
+import { createContext, type ReactNode, useContext, useDeferredValue, useMemo, useReducer } from "react";
 import { ChangedFiles, type LineComments } from "@/components/code/changed-files";
 import { SubagentTranscript } from "@/components/transcript/subagent";
 import { Transcript } from "@/components/transcript/transcript";
@@ -69,10 +69,12 @@ const ReopenContext = createContext(() => {});
 export function Outline({ turns }: Pick<Snapshot, "turns">) {
   const [{ at, tab }, setParams] = useShareParams();
   const reopen = useContext(ReopenContext);
+  // Hundreds of turns would hold up the first message.
+  const listed = useDeferredValue(turns, turns.slice(0, 20));
   return (
     <PanelSection title="Turns">
       <ol>
-        {turns.map(({ messageId, text }, index) => (
+        {listed.map(({ messageId, text }, index) => (
           <li key={messageId} className="[contain-intrinsic-size:auto_2rem] [content-visibility:auto]">
             <button
               type="button"

@@ -54,7 +54,7 @@ function readFields(located: Located, fields: Fields, dialect: Dialect, body: st
 export function isMisplaced(text: string): boolean {
   if (findLayout(text)) return false;
   const head = text.slice(0, 2000).replace(/^\s*(<!--.*?-->\s*)?/s, "");
-  return /^[-–—]{1,}[ \t]*\r?\n[\w-]+:/.test(head);
+  return /^[-–—]{1,}[ \t]*(\r?\n|\r)[\w-]+:/.test(head);
 }
 
 /** On 1.x, what becomes of a file whose frontmatter does not parse, and of a repaired one at its next load. */
@@ -99,7 +99,13 @@ export function readDefinition(located: Located, text: string, dialect: Dialect)
   const reading = readFields(located, fields, dialect, bodyOf(text));
   if (isMisplaced(text))
     reading.faults = [
-      { cause: "The first line must be exactly ---, with nothing before it.", harm: "strips", at: 1 },
+      {
+        cause: text.includes("\n")
+          ? "The first line must be exactly ---, with nothing before it."
+          : "Lines must end in LF or CRLF, not in CR alone.",
+        harm: "strips",
+        at: 1,
+      },
     ];
   return reading;
 }

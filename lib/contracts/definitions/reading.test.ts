@@ -296,3 +296,8 @@ test("a command's preview sets apart what is attached or run, also from its argu
     { kind: "text", text: " too." },
   ]);
 });
+
+test("a file whose lines end in CR alone is said to lose its frontmatter", () => {
+  const { faults } = readDefinition({ kind: "agent", name: "a" }, "---\rmode: subagent\r---\rReview.", 1);
+  expect(faults).toMatchObject([{ harm: "strips", cause: expect.stringContaining("CR alone") }]);
+});

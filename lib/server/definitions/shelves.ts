@@ -8,7 +8,7 @@ import type { Place } from "./places";
 import { type Scan, scanPlace } from "./scan-place";
 
 // A server gives out one file per request, and does not say which have changed.
-const patienceMs = 150;
+const patienceMs = 100;
 
 interface Shelf {
   latest?: Scan;

@@ -37,7 +37,7 @@ function describeDamage(json: string): string {
   let cause = "The JSON is damaged.";
   function onError(_code: unknown, offset: number, length: number, line: number): never {
     cause =
-      offset + length < json.length
+      offset + length < json.length || /^[}\]`]/.test(json.slice(offset))
         ? `The JSON is damaged near line ${line + 1}.`
         : "The JSON breaks off, as it can when opencode writes to a pipe instead of a file.";
     throw new SyntaxError(cause);

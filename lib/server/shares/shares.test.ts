@@ -497,6 +497,7 @@ describe.each([
       ["", /empty/],
       ["# A transcript", /not JSON/],
       [json.slice(0, json.length / 2), /breaks off/],
+      ['{"info": {},}', /damaged near line 1/],
       [json.replace('"messages":', '"messages"'), /damaged near line/],
       ['{"name": "shop"}', /not a session: info/],
       [JSON.stringify({ info, messages: [messages[0], 5] }), /Message 2/],
