@@ -45,15 +45,12 @@ for (const dialect of [1, 2] as const) {
       },
     });
     const received = [];
-    other.on(
-      "response",
-      (response) =>
-        /reviews|api\/shares/.test(response.url()) &&
-        response.text().then(
-          (text) => received.push(text),
-          () => {},
-        ),
-    );
+    // On the way, since the browser keeps no body of a response that the page stopped reading.
+    await other.route(/reviews|api\/shares/, async (route) => {
+      const response = await route.fetch();
+      received.push(await response.text());
+      await route.fulfill({ response });
+    });
 
     await writeFiles(agents.project, {
       "total.js": "const a = 1;\nfloor(a);\n",
@@ -146,6 +143,7 @@ for (const dialect of [1, 2] as const) {
     await submit(page, "Revoke");
     await expect(other.getByText("This share is not available")).toBeVisible();
     expect((await other.request.get(link)).status()).toBe(404);
+    await other.unrouteAll({ behavior: "wait" });
     expect(received.join()).toContain("Rounded for [masked]");
     expect(received.join()).not.toMatch(/initech|hidden-output/i);
   });

@@ -53,7 +53,7 @@ export function RequestSubject({ request }: { request: InboxRequest }) {
   return (
     <div className="space-y-1.5">
       <RiskFlags risks={risks} />
-      <div className="divide-y overflow-hidden rounded-md border bg-sunken *:max-h-[35dvh]">
+      <div className="divide-y overflow-hidden rounded-md border bg-sunken *:max-h-[25dvh] sm:*:max-h-[35dvh]">
         <Lines label="Request" lines={exactLines(summary)} />
         {others && <Lines label="Other arguments" lines={exactLines(others, "text-muted")} />}
         {diff && <Diff diff={diff} />}
