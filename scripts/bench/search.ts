@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import SqliteDatabase from "better-sqlite3";
 import { nouns } from "@/lib/demo/history/vocabulary";
 import { databaseIn } from "@/lib/demo/offline-home";
@@ -33,6 +34,8 @@ export async function benchSearch(
     const path = withQuery("/search", { q, ...filters });
     let matching = 0;
     const theirs = await medianMs(async () => (matching = scan.get(`%${q.replace("*", "")}%`) as number), 3);
+    // The scans block this process, which must then notice that its idle connection was closed.
+    await sleep(100);
     const { items } = await api(path);
     if (Boolean(matching) !== items.length > 0) throw new Error(`The scan and the search disagree on ${q}.`);
     const ours = await medianMs(() => api(path));
