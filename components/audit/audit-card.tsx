@@ -13,7 +13,7 @@ import { Loaded } from "@/components/ui/states";
 import type { AuditEntry } from "@/lib/contracts/audit";
 import { auditActions } from "@/lib/contracts/audit-actions";
 import { type AuditFilters, auditFilters } from "@/lib/contracts/filters";
-import { withQuery } from "@/lib/queries/api";
+import { withQuery } from "@/lib/contracts/with-query";
 import { auditQuery, peopleQuery } from "@/lib/queries/options";
 
 function EntryRow({ at, actorName, actorEmail, action, server, detail: { request, ...detail } }: AuditEntry) {

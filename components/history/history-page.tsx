@@ -18,7 +18,7 @@ import { capitalised, formatDuration } from "@/lib/contracts/format";
 import type { HistoryEntry } from "@/lib/contracts/history";
 import { endedStatuses } from "@/lib/contracts/request-endings";
 import { riskLabels } from "@/lib/contracts/risks";
-import { withQuery } from "@/lib/queries/api";
+import { withQuery } from "@/lib/contracts/with-query";
 import { historyQuery, historySummaryQuery } from "@/lib/queries/options";
 import { RepeatedCard, WaitingFigures } from "./history-summary";
 

@@ -4,7 +4,7 @@ import { Pager, usePager } from "@/components/ui/pager";
 import { Loaded } from "@/components/ui/states";
 import { costLabel, formatCompact } from "@/lib/contracts/format";
 import type { CostlySession } from "@/lib/contracts/usage";
-import { withQuery } from "@/lib/queries/api";
+import { withQuery } from "@/lib/contracts/with-query";
 import { type StatsView, useCostliest } from "./use-stats";
 
 const rowClasses = "flex h-7 items-center gap-3 rounded px-2";

@@ -12,7 +12,7 @@ import {
 import { facets, groupings, intervals } from "@/lib/contracts/groupings";
 import { rankings, type StatsFilters } from "@/lib/contracts/stats-views";
 import type { StatsRow } from "@/lib/contracts/usage";
-import { withQuery } from "@/lib/queries/api";
+import { withQuery } from "@/lib/contracts/with-query";
 import { ActivityCalendar } from "./activity-calendar";
 import { FiguresTable } from "./figures-table";
 import { describe, metrics } from "./metrics";

@@ -5,9 +5,9 @@ import { maxUploadBytes, uploadTooLarge } from "@/lib/contracts/review-terms";
 import { spellOut } from "@/lib/contracts/risks";
 import type { Session } from "@/lib/contracts/sessions";
 import type { ShareDetail, ShareLink } from "@/lib/contracts/shares";
+import { withQuery } from "@/lib/contracts/with-query";
 import type { Environment } from "@/lib/local/environment";
 import { findLocalSessions } from "@/lib/local/opencode-sessions";
-import { withQuery } from "@/lib/queries/api";
 import { type Client, createClient } from "./client";
 
 export interface ShareOptions {

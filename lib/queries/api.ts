@@ -1,12 +1,5 @@
 import { AppError } from "@/lib/contracts/errors";
 
-type Query = Record<string, string | number | null | undefined>;
-
-export function withQuery(path: string, query: Query): string {
-  const given = Object.entries(query).flatMap(([name, value]) => (value == null ? [] : [[name, `${value}`]]));
-  return given.length > 0 ? `${path}?${new URLSearchParams(given)}` : path;
-}
-
 const offline = () => new AppError("unreachable", "Cannot reach Wheelhouse; check your connection.");
 
 export async function api<Answer>(path: string, method = "GET", body?: object): Promise<Answer> {

@@ -1,7 +1,8 @@
 import type { Kind } from "@/lib/contracts/definitions/paths";
 import type { Definition, Move, Removal, TextChange } from "@/lib/contracts/definitions/shapes";
 import type { Answer } from "@/lib/contracts/endpoints";
-import { api, withQuery } from "./api";
+import { withQuery } from "@/lib/contracts/with-query";
+import { api } from "./api";
 import { get } from "./options";
 import { useChange } from "./use-change";
 

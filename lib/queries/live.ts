@@ -1,7 +1,7 @@
 import { type QueryClient, useQueryClient } from "@tanstack/react-query";
 import { useEffect } from "react";
 import { applyTextEdit, heartbeatMs, type StreamEvent } from "@/lib/contracts/live";
-import { withQuery } from "./api";
+import { withQuery } from "@/lib/contracts/with-query";
 import { useMayStream } from "./may-stream";
 import { createStore } from "./store";
 import { showNotice } from "./this-browser";

@@ -9,7 +9,8 @@ import type {
   SessionFilters,
 } from "@/lib/contracts/filters";
 import type { StatsParams, UsageParams } from "@/lib/contracts/stats-views";
-import { api, withQuery } from "./api";
+import { withQuery } from "@/lib/contracts/with-query";
+import { api } from "./api";
 
 // A key begins with the live event that outdates it.
 

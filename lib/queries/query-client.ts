@@ -1,6 +1,6 @@
 import { QueryCache, QueryClient } from "@tanstack/react-query";
 import { isAppError } from "@/lib/contracts/errors";
-import { withQuery } from "./api";
+import { withQuery } from "@/lib/contracts/with-query";
 
 export const signInUrl = (next: string) => withQuery("/sign-in", { next: next === "/" ? null : next });
 

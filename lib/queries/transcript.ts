@@ -1,6 +1,7 @@
 import { type Query, type QueryClient, type QueryKey, queryOptions } from "@tanstack/react-query";
 import type { Message, MessagePage } from "@/lib/contracts/transcript";
-import { api, withQuery } from "./api";
+import { withQuery } from "@/lib/contracts/with-query";
+import { api } from "./api";
 
 // The cache holds one growing page per transcript: where it was opened, and as far either way as was scrolled.
 

@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import SqliteDatabase from "better-sqlite3";
+import { withQuery } from "@/lib/contracts/with-query";
 import { nouns } from "@/lib/demo/history/vocabulary";
 import { databaseIn } from "@/lib/demo/offline-home";
 import type { Sandbox } from "@/lib/demo/sandbox";
-import { withQuery } from "@/lib/queries/api";
 import { adminToken, type Wheelhouse } from "@/lib/testing/wheelhouse-process";
 import { medianMs } from "./measure";
 

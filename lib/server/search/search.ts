@@ -1,6 +1,7 @@
 import { type RawBuilder, sql } from "kysely";
 import type { Page } from "@/lib/contracts/paging";
 import type { Hit, SearchQuery } from "@/lib/contracts/search";
+import { withQuery } from "@/lib/contracts/with-query";
 import { type AccessibleServer, visibleServers } from "../access/server-access";
 import { unpackBody } from "../archive/message-body";
 import { isAmong, readCursor, toPage } from "../db/helpers";
@@ -80,12 +81,6 @@ async function presentHits(context: Context, docs: Found[], terms: Term[]): Prom
   const { db } = context;
   const snip = createSnipper(terms);
   const nameOf = await createProjectNamer(context);
-  const linkTo = (page: string, query: Record<string, string | null | undefined>) => {
-    const given = new URLSearchParams(
-      Object.entries(query).filter((entry): entry is [string, string] => Boolean(entry[1])),
-    );
-    return given.size > 0 ? `${page}?${given}` : page;
-  };
 
   async function inSession({ sessionId, messageId, title, projectId, at }: Found): Promise<Hit> {
     const row = messageId
@@ -98,7 +93,7 @@ async function presentHits(context: Context, docs: Found[], terms: Term[]): Prom
     const { partId, ...shown } = row
       ? snip.message(readMessage(row.dialect, unpackBody(row.body)))
       : snip.title(title);
-    const path = linkTo(`/sessions/${sessionId}`, { at: messageId, part: partId });
+    const path = withQuery(`/sessions/${sessionId}`, { at: messageId, part: partId });
     return {
       sessionId,
       shareId: null,
@@ -126,7 +121,7 @@ async function presentHits(context: Context, docs: Found[], terms: Term[]): Prom
       .executeTakeFirst();
     const message = row && unpackMessage(row);
     const { partId: _, ...shown } = message ? snip.message(message) : snip.title(share.title);
-    const path = linkTo(`/reviews/${shareId}`, { at: messageId, subagent: row?.subagent });
+    const path = withQuery(`/reviews/${shareId}`, { at: messageId, subagent: row?.subagent || null });
     return {
       sessionId: null,
       shareId,
