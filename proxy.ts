@@ -13,6 +13,8 @@ function contentSecurityPolicy(): string {
     "default-src 'self'",
     `script-src 'self' 'nonce-${btoa(crypto.randomUUID())}'${development}`,
     "style-src 'self' 'unsafe-inline'",
+    // For an image that is pasted into a prompt.
+    "img-src 'self' data:",
     "object-src 'none'",
     "base-uri 'none'",
     "form-action 'self'",

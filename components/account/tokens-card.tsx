@@ -5,7 +5,7 @@ import { useState } from "react";
 import { Tag } from "@/components/ui/badge";
 import { Ago, useClock, When } from "@/components/ui/clock";
 import { Dialog } from "@/components/ui/dialog";
-import { ConfirmButton, DialogActions, DialogButton, ShownOnce } from "@/components/ui/dialog-parts";
+import { ConfirmButton, CopyAndClose, DialogActions, DialogButton } from "@/components/ui/dialog-parts";
 import { Field, Form, Radios } from "@/components/ui/form";
 import { Card, CardNote, ListRow } from "@/components/ui/page";
 import { Loaded } from "@/components/ui/states";
@@ -24,9 +24,9 @@ function TokenDialog({ onClose }: { onClose(): void }) {
   return (
     <Dialog title="New API token" onClose={onClose}>
       {create.data ? (
-        <ShownOnce label="Token" secret={create.data.secret} onClose={onClose}>
+        <CopyAndClose label="Token" text={create.data.secret} onClose={onClose}>
           Copy it now, because it is not shown again. Send it as <code>Authorization: Bearer</code>.
-        </ShownOnce>
+        </CopyAndClose>
       ) : (
         <Form
           onValues={(values) => create.mutate({ ...values, days: Number(values.days) })}

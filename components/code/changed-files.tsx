@@ -9,8 +9,7 @@ import type { ChangedFile, FileEdit } from "@/lib/contracts/file-changes";
 import { plural } from "@/lib/contracts/format";
 import type { DiffLine } from "@/lib/contracts/parse-diff";
 import type { Anchor } from "@/lib/contracts/shares";
-import { changesQuery } from "@/lib/queries/shares";
-import type { TranscriptSource } from "@/lib/queries/transcript";
+import { changesQuery, type TranscriptSource } from "@/lib/queries/transcript";
 import { diffClasses } from "./diff";
 import { Exact } from "./exact";
 

@@ -4,7 +4,7 @@ import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { Tag } from "@/components/ui/badge";
 import { Dialog } from "@/components/ui/dialog";
-import { DialogActions, DialogButton, ShownOnce } from "@/components/ui/dialog-parts";
+import { CopyAndClose, DialogActions, DialogButton } from "@/components/ui/dialog-parts";
 import { Field, Form, Option, Segmented } from "@/components/ui/form";
 import { Card, CardNote } from "@/components/ui/page";
 import { Loaded } from "@/components/ui/states";
@@ -34,10 +34,10 @@ function WebhookDialog({ onClose }: { onClose(): void }) {
   return (
     <Dialog title="New webhook" onClose={onClose}>
       {add.data ? (
-        <ShownOnce label="Signing secret" secret={add.data.secret} onClose={onClose}>
+        <CopyAndClose label="Signing secret" text={add.data.secret} onClose={onClose}>
           Each delivery is signed with this secret, as Standard Webhooks specifies. Copy it now if your
           receiver checks signatures, because it is not shown again.
-        </ShownOnce>
+        </CopyAndClose>
       ) : (
         <Form onValues={submit} className="space-y-4">
           <Field label="Name" name="name" placeholder="#agents" maxLength={80} autoComplete="off" required />

@@ -4,7 +4,7 @@ import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { When } from "@/components/ui/clock";
 import { Dialog } from "@/components/ui/dialog";
-import { ConfirmButton, DialogActions, DialogButton, ShownOnce } from "@/components/ui/dialog-parts";
+import { ConfirmButton, CopyAndClose, DialogActions, DialogButton } from "@/components/ui/dialog-parts";
 import { Field, Form, Radios } from "@/components/ui/form";
 import { Card, CardNote, ListRow } from "@/components/ui/page";
 import { Loaded } from "@/components/ui/states";
@@ -20,12 +20,12 @@ function InviteDialog({ onClose }: { onClose(): void }) {
   return (
     <Dialog title="Invite someone" onClose={onClose}>
       {invite.data ? (
-        <ShownOnce label="Invitation link" secret={invite.data.url} onClose={onClose}>
+        <CopyAndClose label="Invitation link" text={invite.data.url} onClose={onClose}>
           Send this link to {invite.data.email} yourself. It works once, for seven days, and is not shown
           again.
           {/^http:..(127\.|localhost)/.test(invite.data.url) &&
             " It opens only on this machine; to share Wheelhouse, set --host and WHEELHOUSE_PUBLIC_URL."}
-        </ShownOnce>
+        </CopyAndClose>
       ) : (
         <Form onValues={invite.mutate} className="space-y-4">
           <Field

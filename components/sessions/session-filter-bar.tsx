@@ -10,6 +10,11 @@ const sorts = [
   ["cost", "Costliest"],
 ] as const;
 
+const shelves = [
+  ["false", "Not archived"],
+  ["true", "Archived"],
+] as const;
+
 interface Props {
   filters: SessionFilters;
   onChange(change: Partial<SessionFilters>): void;
@@ -26,8 +31,14 @@ export function SessionFilterBar({ filters, onChange }: Props) {
         value={filters.title}
         onChange={(title) => onChange({ title })}
       />
-      <div className="flex flex-1 gap-2 overflow-x-auto *:last:ml-auto">
+      <div className="flex flex-1 flex-wrap gap-2 sm:*:last:ml-auto">
         <FilterSelects choices={choices} values={filters} onChange={onChange} />
+        <Select
+          label="Archived or not"
+          value={filters.archived}
+          options={shelves}
+          onChange={(archived) => onChange({ archived })}
+        />
         <Select
           label="Sort by"
           value={filters.sort}

@@ -1,7 +1,7 @@
 "use client";
 
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
-import { MessagesSquare, SearchX } from "lucide-react";
+import { MessagesSquare, Plus, SearchX } from "lucide-react";
 import { useQueryStates } from "nuqs";
 import { ServersDownNotice, SyncProgress, useServers } from "@/components/servers/server-status";
 import { Button, ButtonLink } from "@/components/ui/button";
@@ -9,6 +9,9 @@ import { PageHeader } from "@/components/ui/page";
 import { Pager, usePager } from "@/components/ui/pager";
 import { EmptyState, Loaded } from "@/components/ui/states";
 import { sessionFilters } from "@/lib/contracts/filters";
+import { hasScope } from "@/lib/contracts/roles";
+import { withQuery } from "@/lib/contracts/with-query";
+import { useActor } from "@/lib/queries/actor";
 import { sessionsQuery } from "@/lib/queries/options";
 import { SessionFilterBar } from "./session-filter-bar";
 import { SessionList } from "./session-list";
@@ -39,13 +42,22 @@ function NoSessions({ onClear }: { onClear: (() => void) | undefined }) {
 export function SessionsPage() {
   const [filters, setFilters] = useQueryStates(sessionFilters);
   const query = useQuery({ ...sessionsQuery(filters), placeholderData: keepPreviousData });
-  const { sort: _sort, ...narrowing } = filters;
+  const { sort: _sort, archived, ...narrowing } = filters;
+  const isNarrowed = archived === "true" || Object.values(narrowing).some(Boolean);
+  const maySteer = hasScope(useActor(), "sessions:steer");
   const { cursor } = filters;
   const pager = usePager(cursor, (page) => setFilters({ cursor: page }, { history: "push" }));
 
   return (
     <>
-      <PageHeader title="Sessions" />
+      <PageHeader title="Sessions">
+        {maySteer && (
+          <ButtonLink look="primary" href={withQuery("/sessions/new", { project: filters.project })}>
+            <Plus />
+            New session
+          </ButtonLink>
+        )}
+      </PageHeader>
       <SessionFilterBar filters={filters} onChange={(change) => setFilters({ ...change, cursor: null })} />
       <div className="space-y-2 border-b px-4 py-2 empty:hidden sm:px-6">
         <ServersDownNotice consequence="some sessions may be missing or out of date" />
@@ -61,9 +73,7 @@ export function SessionsPage() {
         <Loaded query={query}>
           {({ items, nextCursor }) =>
             items.length === 0 ? (
-              <NoSessions
-                onClear={Object.values(narrowing).some(Boolean) ? () => setFilters(null) : undefined}
-              />
+              <NoSessions onClear={isNarrowed ? () => setFilters(null) : undefined} />
             ) : (
               <>
                 <SessionList sessions={items} withHeadings />

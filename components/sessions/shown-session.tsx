@@ -1,6 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import Link from "next/link";
 import { useMemo } from "react";
+import { MarginContext } from "@/components/transcript/margin";
 import { SubagentTranscript } from "@/components/transcript/subagent";
 import type { Shown } from "@/components/transcript/whole-part";
 import { Loaded, Notice } from "@/components/ui/states";
@@ -10,15 +11,15 @@ import { sessionQuery } from "@/lib/queries/options";
 import { sessionSource } from "@/lib/queries/transcript";
 import { isAtWork, SessionStatus } from "./session-state";
 
-export function useShownSession({ id, directory, subagents }: SessionDetail): Shown {
+export function useShownSession({ id, directory, subagents }: SessionDetail, only?: "errors"): Shown {
   return useMemo(
     () => ({
-      source: sessionSource(id),
+      source: sessionSource(id, only),
       directory,
       subagents,
       renderSubagent: (child) => <Subagent id={child} />,
     }),
-    [id, directory, subagents],
+    [id, directory, subagents, only],
   );
 }
 
@@ -39,6 +40,9 @@ function LoadedSubagent({ session }: { session: SessionDetail }) {
 
 function Subagent({ id }: { id: string }) {
   return (
-    <Loaded query={useQuery(sessionQuery(id))}>{(session) => <LoadedSubagent session={session} />}</Loaded>
+    // Its messages are another session's, so the controls beside this one's do not apply.
+    <MarginContext value={undefined}>
+      <Loaded query={useQuery(sessionQuery(id))}>{(session) => <LoadedSubagent session={session} />}</Loaded>
+    </MarginContext>
   );
 }

@@ -9,12 +9,13 @@ import { DetailHeader } from "@/components/ui/detail-header";
 import { Dialog } from "@/components/ui/dialog";
 import { DialogActions, DialogButton, ErrorDialog } from "@/components/ui/dialog-parts";
 import { Form, Input, Select } from "@/components/ui/form";
+import { PanelSection } from "@/components/ui/panel";
 import { Trail } from "@/components/ui/trail";
 import { plural, shortened } from "@/lib/contracts/format";
 import type { Audience, Edits, ShareDetail } from "@/lib/contracts/shares";
 import { useEditDraft, usePublish, useRevokeShare } from "@/lib/queries/shares";
 import { AudienceFields } from "./audience-fields";
-import { factsOf, PanelSection, SnapshotView } from "./snapshot-view";
+import { factsOf, SnapshotView } from "./snapshot-view";
 
 type Draft = NonNullable<ShareDetail["draft"]>;
 

@@ -3,12 +3,12 @@ import { Avatar } from "@/components/ui/avatar";
 import { Dialog } from "@/components/ui/dialog";
 import { DialogActions, DialogButton } from "@/components/ui/dialog-parts";
 import { Form, Radios } from "@/components/ui/form";
+import { PanelSection } from "@/components/ui/panel";
 import type { Verdict } from "@/lib/contracts/shares";
 import { useAskForReview, useGiveVerdict } from "@/lib/queries/shares";
 import { PeopleChoice } from "./audience-fields";
 import { CommentBox } from "./composer";
 import { useReview } from "./review-context";
-import { PanelSection } from "./snapshot-view";
 import { VerdictStatus } from "./thread-card";
 
 function AskDialog({ onClose }: { onClose(): void }) {

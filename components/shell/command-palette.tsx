@@ -1,12 +1,13 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { Command } from "cmdk";
-import { Folder, type LucideIcon, MessageSquare, Search, SunMoon, TextSearch } from "lucide-react";
+import { Folder, type LucideIcon, MessageSquare, Plus, Search, SunMoon, TextSearch } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { type ReactNode, useState } from "react";
 import { Snippet } from "@/components/search/hit-list";
 import { Dialog } from "@/components/ui/dialog";
 import { setTheme, themes } from "@/components/ui/preference";
 import { searchUrl, sessionsUrl } from "@/lib/contracts/filters";
+import { hasScope } from "@/lib/contracts/roles";
 import { useActor } from "@/lib/queries/actor";
 import { projectsQuery, searchQuery, sessionsQuery } from "@/lib/queries/options";
 import { agentTabs, destinations, inboxTabs, settingsTabsFor, statsTabs } from "./destinations";
@@ -40,6 +41,9 @@ function useEntries(search: string): Entry[] {
     ...destinations.flatMap(({ label: note, icon }) =>
       (tabs[note] ?? []).slice(1).map(({ href, label }) => ({ ...go(href), label, note, icon })),
     ),
+    ...(hasScope(actor, "sessions:steer")
+      ? [{ ...go("/sessions/new"), label: "New session", icon: Plus }]
+      : []),
     ...(sessions.data?.items ?? []).map(({ id, title, projectName }) => ({
       ...go(`/sessions/${id}`),
       label: title,

@@ -30,11 +30,12 @@ interface MessageRowProps extends Omit<PartProps, "part"> {
 }
 
 function TurnFacts({ message, turnCost }: Pick<MessageRowProps, "message" | "turnCost">) {
-  const { agent, model, tokens, createdAt } = message;
+  const { agent, model, variant, tokens, createdAt } = message;
   const inContext = tokens && totalTokens(tokens);
   const facts = [
     agent,
     model && shortModel(model),
+    variant,
     inContext && `${formatCompact(inContext)} tokens in context`,
     turnCost && `${formatCost(turnCost)} for this turn`,
     <Ago key="age" at={createdAt} />,
@@ -82,7 +83,7 @@ export const MessageRow = memo(function MessageRow({
       {isPrompt ? (
         <WithMargin message={message} part={undefined} isMain>
           <div className="mt-4 mb-2.5 rounded-lg border bg-sunken px-3.5 pt-2 pb-1.5">
-            <Facts items={["Prompt", <Ago key="age" at={message.createdAt} />]} />
+            <Facts items={[message.author ?? "Prompt", <Ago key="age" at={message.createdAt} />]} />
             {parts.map(renderPart)}
           </div>
         </WithMargin>

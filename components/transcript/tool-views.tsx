@@ -1,9 +1,5 @@
-import clsx from "clsx";
 import {
   Bot,
-  Circle,
-  CircleCheck,
-  CircleDot,
   CircleHelp,
   FilePen,
   FilePlus,
@@ -23,6 +19,7 @@ import { Diff } from "@/components/code/diff";
 import { splitLines } from "@/components/code/lines";
 import { withoutTerminalCodes } from "@/lib/contracts/format";
 import type { ToolPart } from "@/lib/contracts/transcript";
+import { TodoList } from "./todo-list";
 
 interface ToolView {
   icon: LucideIcon;
@@ -78,31 +75,15 @@ function fileContent(call: ToolPart): ReactNode {
 
 const change = (call: ToolPart) => (call.diff ? <Diff diff={call.diff} /> : general(call));
 
-const todoIcons: Record<string, LucideIcon> = { completed: CircleCheck, in_progress: CircleDot };
-
-function todos(call: ToolPart): ReactNode {
-  return (
-    <ul className="space-y-1 px-3 py-2">
-      {listOf(call.input.todos).map(({ content, status }) => {
-        const Icon = (Object.hasOwn(todoIcons, textOf(status)) && todoIcons[textOf(status)]) || Circle;
-        const over = status === "completed" || status === "cancelled";
-        return (
-          <li key={textOf(content)} className={clsx("flex gap-2", over && "text-muted line-through")}>
-            <Icon
-              role="img"
-              aria-label={textOf(status)}
-              className={clsx(
-                "mt-[3px] size-3.5 shrink-0",
-                status === "in_progress" ? "text-accent" : "text-muted",
-              )}
-            />
-            {textOf(content)}
-          </li>
-        );
-      })}
-    </ul>
-  );
-}
+const todos = ({ input }: ToolPart) => (
+  <TodoList
+    className="px-3 py-2"
+    todos={listOf(input.todos).map(({ content, status }) => ({
+      content: textOf(content),
+      status: textOf(status),
+    }))}
+  />
+);
 
 const patch: ToolView = { icon: FilePen, label: "Patch", subject: pathOf, body: change, openAtFirst: true };
 

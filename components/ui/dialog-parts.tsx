@@ -55,6 +55,7 @@ export function DialogButton({
 interface Confirmation {
   question: string;
   confirm: string;
+  look?: DialogActionsProps["look"];
   change: Progress & { mutate(input: undefined, options: { onSuccess(): void }): void };
   /** What will happen. */
   children: ReactNode;
@@ -63,6 +64,7 @@ interface Confirmation {
 export function ConfirmDialog({
   question,
   confirm,
+  look = "danger",
   change,
   children,
   onClose,
@@ -71,7 +73,7 @@ export function ConfirmDialog({
     <Dialog title={question} onClose={onClose}>
       <Form onValues={() => change.mutate(undefined, { onSuccess: onClose })} className="space-y-4">
         <p className="text-muted">{children}</p>
-        <DialogActions change={change} submit={confirm} look="danger" onClose={onClose} />
+        <DialogActions change={change} submit={confirm} look={look} onClose={onClose} />
       </Form>
     </Dialog>
   );
@@ -123,22 +125,22 @@ export function CopyField({ label, text }: { label: string; text: string }) {
   );
 }
 
-/** A secret that will not be shown again. */
-export function ShownOnce({
+/** The whole of a dialog that only hands over a link or a secret. */
+export function CopyAndClose({
   label,
-  secret,
+  text,
   onClose,
   children,
 }: {
   label: string;
-  secret: string;
+  text: string;
   onClose(): void;
   children: ReactNode;
 }) {
   return (
     <div className="space-y-4">
       <p className="wrap-anywhere text-muted">{children}</p>
-      <CopyField label={label} text={secret} />
+      <CopyField label={label} text={text} />
       <Button look="primary" className="w-full" onClick={onClose}>
         Done
       </Button>

@@ -129,7 +129,8 @@ export function Select<Value extends string>({
   options,
   onChange,
   full,
-}: Choice<Value> & { full?: boolean }) {
+  quiet,
+}: Choice<Value> & { full?: boolean; quiet?: boolean }) {
   return (
     <span className={clsx("relative inline-flex", full ? "w-full min-w-0" : "shrink-0")}>
       <select
@@ -137,7 +138,9 @@ export function Select<Value extends string>({
         value={value}
         onChange={(event) => onChange(event.target.value as Value)}
         className={clsx(
-          controlClasses,
+          quiet
+            ? "rounded-md bg-surface pl-2 text-[16px] text-muted hover:bg-hover hover:text-ink sm:text-xs"
+            : controlClasses,
           "h-9 appearance-none truncate pr-7 sm:h-8",
           full ? "w-full" : "field-sizing-content max-w-48",
           !value && "text-muted",

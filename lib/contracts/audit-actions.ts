@@ -27,7 +27,18 @@ export const auditActions = {
   "price.remove": "removed a price",
   "budget.set": "set a budget",
   "budget.remove": "removed a budget",
+  "session.start": "started a session",
+  "session.prompt": "prompted a session",
   "session.stop": "stopped a session",
+  "session.fork": "forked a session",
+  "session.undo": "undid turns of a session",
+  "session.redo": "redid turns of a session",
+  "session.compact": "compacted a session",
+  "session.rename": "renamed a session",
+  "session.archive": "archived a session",
+  "session.unarchive": "unarchived a session",
+  "session.delete": "deleted a session from its server",
+  "session.purge": "purged a session from the archive",
   "definition.save": "saved a definition",
   "definition.rename": "renamed a definition",
   "definition.delete": "deleted a definition",
@@ -39,7 +50,6 @@ export const auditActions = {
   "share.link": "made a public link",
   "share.unlink": "ended a public link",
   "settings.sharing": "changed whether public links are allowed",
-  "session.prompt": "prompted a session",
 } as const;
 
 export type AuditAction = keyof typeof auditActions;

@@ -17,7 +17,6 @@ import { definitionEndpoints } from "./definition-endpoints";
 import { done, type Endpoint } from "./endpoint";
 import { noticeEndpoints } from "./notice-endpoints";
 import { pageOf, pageQuery } from "./paging";
-import { hitsSchema, searchQuerySchema } from "./search";
 import {
   connectionSchema,
   newServerSchema,
@@ -27,9 +26,9 @@ import {
   serversQuerySchema,
   sharingSchema,
 } from "./servers";
-import { sessionDetailSchema, sessionSchema, sessionsQuerySchema } from "./sessions";
+import { sessionEndpoints } from "./session-endpoints";
 import { shareEndpoints } from "./share-endpoints";
-import { messagePageSchema, messageSchema, messagesQuerySchema } from "./transcript";
+import { steeringEndpoints } from "./steering-endpoints";
 import { usageEndpoints } from "./usage-endpoints";
 
 /** The whole HTTP API. A handler can only be built from an entry here, so none lacks a permission. */
@@ -223,45 +222,8 @@ export const endpoints = {
     output: pageOf(projectSchema),
   },
 
-  listSessions: {
-    route: "GET /api/sessions",
-    summary: "List root sessions",
-    permission: "sessions:read",
-    input: sessionsQuerySchema,
-    output: pageOf(sessionSchema),
-  },
-  search: {
-    route: "GET /api/search",
-    summary: "Search titles and transcripts, the newest first",
-    permission: "sessions:read",
-    input: searchQuerySchema,
-    output: hitsSchema,
-  },
-  getSession: {
-    route: "GET /api/sessions/{id}",
-    summary: "Read a session",
-    permission: "sessions:read",
-    output: sessionDetailSchema,
-  },
-  listMessages: {
-    route: "GET /api/sessions/{id}/messages",
-    summary: "The newest page of a transcript, oldest first within it",
-    permission: "sessions:read",
-    input: messagesQuerySchema,
-    output: messagePageSchema,
-  },
-  getMessage: {
-    route: "GET /api/sessions/{id}/messages/{messageId}",
-    summary: "One message with nothing clipped",
-    permission: "sessions:read",
-    output: messageSchema,
-  },
-  getAttachment: {
-    route: "GET /api/sessions/{id}/messages/{messageId}/files/{partId}",
-    summary: "An attachment's bytes",
-    permission: "sessions:read",
-  },
-
+  ...sessionEndpoints,
+  ...steeringEndpoints,
   ...approvalEndpoints,
   ...noticeEndpoints,
   ...usageEndpoints,

@@ -48,12 +48,15 @@ export const changesFiles = (part: Part): part is ToolPart =>
   part.status === "completed" &&
   (part.hidden ? editsFile(part) : changeOf(part) !== undefined);
 
+/** A path outside the directory stays as it is. */
+export const relativeTo = (directory: string, path: string) =>
+  path.replaceAll("\\", "/").startsWith(`${directory.replaceAll("\\", "/")}/`)
+    ? path.slice(directory.length + 1)
+    : path.replace(/^\.\//, "");
+
 /** One call can change several files. */
 export function splitByFile(call: ToolPart, directory: string): { path: string; lines: DiffLine[] }[] {
-  const relative = (path: string) =>
-    path.replaceAll("\\", "/").startsWith(`${directory.replaceAll("\\", "/")}/`)
-      ? path.slice(directory.length + 1)
-      : path.replace(/^\.\//, "");
+  const relative = (path: string) => relativeTo(directory, path);
   const given = call.input.filePath ?? call.input.path;
   const named = typeof given === "string" ? relative(given) : "a file";
   if (call.hidden) return [{ path: named, lines: [] }];

@@ -18,6 +18,7 @@ export const sessionFilters = {
   project: parseAsString,
   server: parseAsString,
   model: parseAsString,
+  archived: parseAsStringLiteral(["false", "true"]).withDefault("false"),
   sort: parseAsStringLiteral(sessionSorts).withDefault("updated"),
   cursor: parseAsString,
 };
@@ -25,6 +26,14 @@ export type SessionFilters = inferParserType<typeof sessionFilters>;
 export const loadSessionFilters = createLoader(sessionFilters);
 export const sessionsUrl = (filters: Partial<SessionFilters>) =>
   createSerializer(sessionFilters)("/sessions", filters);
+
+export const sessionParams = {
+  tab: parseAsStringLiteral(["conversation", "errors", "files", "panel"]).withDefault("conversation"),
+  at: parseAsString,
+  part: parseAsString,
+  diff: parseAsStringLiteral(["unified", "split"]).withDefault("unified"),
+};
+export const loadSessionParams = createLoader(sessionParams);
 
 export const auditFilters = {
   action: parseAsStringLiteral(auditActionNames),

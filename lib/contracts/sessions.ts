@@ -31,6 +31,9 @@ export type SessionLink = z.infer<typeof sessionLinkSchema>;
 export const sessionDetailSchema = sessionSchema.extend({
   canAct: z.boolean(),
   synced: z.boolean(),
+  purged: z.boolean().describe("Its text was erased from the archive"),
+  undone: z.boolean().describe("An undo can still be redone"),
+  failure: z.string().nullable().describe("Why the latest prompt came to nothing, where no message says so"),
   problem: z.string().nullable().describe("Why the transcript cannot be read"),
   retry: z.string().nullable().describe("The provider error that the agent is retrying after"),
   ancestors: z.array(sessionLinkSchema).describe("Root first"),
@@ -48,6 +51,21 @@ export const sessionsQuerySchema = pageQuery(50).extend({
   opencodeId: filter,
   directory: z.string().max(4000).optional(),
   state: z.enum(sessionStates).optional(),
+  archived: z.stringbool().optional().describe("Both kinds unless given"),
   sort: z.enum(sessionSorts).default("updated"),
 });
 export type SessionsQuery = z.output<typeof sessionsQuerySchema>;
+
+export const turnSchema = z.object({ messageId: z.string(), text: z.string() });
+export type Turn = z.infer<typeof turnSchema>;
+
+export const progressSchema = z.object({
+  turns: z.number(),
+  errors: z.number().describe("Messages with an error or a failed tool call"),
+  todos: z.array(z.object({ content: z.string(), status: z.string() })),
+  latest: z
+    .object({ agent: z.string().optional(), model: z.string().optional(), variant: z.string().optional() })
+    .describe("Of the latest answer"),
+  context: z.number().nullable().describe("Tokens in use; null until the next answer after a compaction"),
+});
+export type Progress = z.infer<typeof progressSchema>;

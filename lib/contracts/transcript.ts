@@ -57,6 +57,7 @@ export const messageContentSchema = z.object({
   finished: z.boolean(),
   agent: z.string().optional(),
   model: z.string().optional(),
+  variant: z.string().optional(),
   cost: z.number().optional(),
   tokens: tokensSchema.optional(),
   error: z.string().optional(),
@@ -70,6 +71,7 @@ export const messageSchema = messageContentSchema.extend({
   position: z.number(),
   createdAt: z.number(),
   reverted: z.boolean(),
+  author: z.string().optional().describe("Of a prompt that was sent through Wheelhouse"),
 });
 export type Message = z.infer<typeof messageSchema>;
 
@@ -81,6 +83,7 @@ export type WindowQuery = z.output<typeof windowQuerySchema>;
 
 export const messagesQuerySchema = windowQuerySchema.extend({
   since: z.coerce.number().int().min(0).optional().describe("Only messages changed after this revision"),
+  only: z.enum(["errors"]).optional().describe("Only messages with an error or a failed tool call"),
 });
 export type MessagesQuery = z.output<typeof messagesQuerySchema>;
 

@@ -48,7 +48,7 @@ agent: build
 ---
 The test in @$1 fails:
 
-!\`node --test $1\`
+!\`node --test\`
 
 Fix the cause, not the test. $2
 `,

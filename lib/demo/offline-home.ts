@@ -11,6 +11,7 @@ function v1Config(baseURL: string) {
   const m1 = {
     tool_call: true,
     reasoning: true,
+    modalities: { input: ["text", "image"], output: ["text"] },
     limit: { context: 200_000, output: 8000 },
     cost: { input, output, cache_read: cacheRead },
   };

@@ -10,25 +10,25 @@ export interface Draft {
   revision?: string;
 }
 
-const readDraft = (key: string): Draft | undefined =>
+const readDraft = <Kept>(key: string): Kept | undefined =>
   JSON.parse(localStorage.getItem(key) ?? "null") ?? undefined;
 
 const usePrefix = (placeId: string) => `wheelhouse-draft ${useActor().id} ${placeId} `;
 
 /** Kept in this browser with every change, so that it outlives a reload, a crash and a sign-out. */
-export function useDraft(placeId: string, path: string) {
+export function useDraft<Kept = Draft>(placeId: string, path: string) {
   const key = usePrefix(placeId) + path;
-  const [draft, setDraft] = useState(() => readDraft(key));
+  const [draft, setDraft] = useState(() => readDraft<Kept>(key));
   const [isKept, setIsKept] = useState(true);
 
-  // Another tab may have the same file open.
+  // Another tab may have the same one open.
   useEffect(() => {
     const follow = (event: StorageEvent) => event.key === key && setDraft(readDraft(key));
     window.addEventListener("storage", follow);
     return () => window.removeEventListener("storage", follow);
   }, [key]);
 
-  function keep(next: Draft | undefined): void {
+  function keep(next: Kept | undefined): void {
     setDraft(next);
     try {
       if (next) localStorage.setItem(key, JSON.stringify(next));
@@ -38,7 +38,7 @@ export function useDraft(placeId: string, path: string) {
       setIsKept(false);
     }
   }
-  return { draft, keep, isKept };
+  return { key, draft, keep, isKept };
 }
 
 /** The paths that have one. */

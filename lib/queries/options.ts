@@ -58,8 +58,8 @@ export const auditQuery = (filters: AuditFilters, tz: string) =>
   get<Answer<"listAudit">>("access", withQuery("/audit", { ...filters, tz }));
 
 export function sessionsQuery(filters: Partial<SessionFilters> & { limit?: number }) {
-  const { title, state, project, server, model, sort, cursor, limit } = filters;
-  const query = { title: title || null, state, project, server, model, sort, cursor, limit };
+  const { title, state, project, server, model, archived, sort, cursor, limit } = filters;
+  const query = { title: title || null, state, project, server, model, archived, sort, cursor, limit };
   return get<Answer<"listSessions">>("sessions", withQuery("/sessions", query));
 }
 

@@ -1,13 +1,11 @@
-import { infiniteQueryOptions, useMutation } from "@tanstack/react-query";
+import { useMutation } from "@tanstack/react-query";
 import type { Answer } from "@/lib/contracts/endpoints";
 import { AppError } from "@/lib/contracts/errors";
-import type { Changes } from "@/lib/contracts/file-changes";
 import { maxUploadBytes, uploadTooLarge } from "@/lib/contracts/review-terms";
 import type { Audience, Edits, Feedback, NewComment, ShareLink, Verdict } from "@/lib/contracts/shares";
 import { withQuery } from "@/lib/contracts/with-query";
 import { api } from "./api";
 import { get } from "./options";
-import type { TranscriptSource } from "./transcript";
 import { useChange } from "./use-change";
 
 export const sharesQuery = ({
@@ -23,14 +21,6 @@ export const shareQuery = (id: string) => get<Answer<"getShare">>("shares", `/sh
 export const threadsQuery = (id: string) => get<Answer<"listThreads">>("shares", `/shares/${id}/comments`);
 export const linkedQuery = (token: string) => get<Answer<"getLinked">>("shares", `/links/${token}`);
 export const sharingSettingsQuery = () => get<Answer<"getSharingSettings">>("shares", "/settings/sharing");
-
-export const changesQuery = ({ path, key }: TranscriptSource) =>
-  infiniteQueryOptions({
-    queryKey: [...key, "changes"],
-    queryFn: ({ pageParam }) => api<Changes>(withQuery(`${path}/changes`, { cursor: pageParam })),
-    initialPageParam: null as string | null,
-    getNextPageParam: ({ nextCursor }) => nextCursor,
-  });
 
 export const usePreviewShare = () =>
   useMutation({

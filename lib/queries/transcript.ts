@@ -1,4 +1,11 @@
-import { type Query, type QueryClient, type QueryKey, queryOptions } from "@tanstack/react-query";
+import {
+  infiniteQueryOptions,
+  type Query,
+  type QueryClient,
+  type QueryKey,
+  queryOptions,
+} from "@tanstack/react-query";
+import type { Changes } from "@/lib/contracts/file-changes";
 import type { Message, MessagePage } from "@/lib/contracts/transcript";
 import { withQuery } from "@/lib/contracts/with-query";
 import { api } from "./api";
@@ -11,11 +18,13 @@ export interface TranscriptSource {
   path: string;
   key: (string | number)[];
   subagent?: string;
+  only?: "errors";
 }
 
-export const sessionSource = (id: string): TranscriptSource => ({
+export const sessionSource = (id: string, only?: "errors"): TranscriptSource => ({
   path: `/sessions/${id}`,
-  key: ["messages", id],
+  key: ["messages", id, only ?? "all"],
+  only,
 });
 
 export const snapshotSource = (path: string, revision: number, subagent?: string): TranscriptSource => ({
@@ -32,8 +41,8 @@ const isOtherRevision = (a: QueryKey, b: QueryKey) =>
   a.length === b.length &&
   a.every((part, index) => (part === b[index]) !== (index === revisionAt));
 
-const fetchPage = ({ path, subagent }: TranscriptSource, query: Parameters<typeof withQuery>[1]) =>
-  api<MessagePage>(withQuery(`${path}/messages`, { subagent, ...query }));
+const fetchPage = ({ path, subagent, only }: TranscriptSource, query: Parameters<typeof withQuery>[1]) =>
+  api<MessagePage>(withQuery(`${path}/messages`, { subagent, only, ...query }));
 
 function mergeMessages(...lists: Message[][]): Message[] {
   const byId = new Map(lists.flat().map((message) => [message.id, message]));
@@ -123,4 +132,12 @@ export const wholeMessageQuery = ({ path, key }: TranscriptSource, messageId: st
   queryOptions({
     queryKey: ["fixed", "whole", ...key, messageId],
     queryFn: () => api<Message>(`${path}/messages/${messageId}`),
+  });
+
+export const changesQuery = ({ path, key }: TranscriptSource) =>
+  infiniteQueryOptions({
+    queryKey: [...key, "changes"],
+    queryFn: ({ pageParam }) => api<Changes>(withQuery(`${path}/changes`, { cursor: pageParam })),
+    initialPageParam: null as string | null,
+    getNextPageParam: ({ nextCursor }) => nextCursor,
   });

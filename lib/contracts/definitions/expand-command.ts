@@ -5,7 +5,9 @@ export interface Piece {
 
 const argumentPattern = /\[Image\s+\d+\]|"[^"]*"|'[^']*'|[^\s"']+/gi;
 const slotPattern = /\$(ARGUMENTS|[1-9]\d*)/g;
-const inclusionPattern = /(!`[^`]+`|(?<![\w`])@\.?[^\s`,.]+(?:\.[^\s`,.]+)*)/;
+// opencode's own two, which it applies in this order.
+const shellPattern = /!`([^`]+)`/;
+const filePattern = /(?<![\w`])@(?=[^\s`,])(\.?[^\s`,.]*(?:\.[^\s`,.]+)*)/;
 
 /** The highest number takes all remaining arguments, and a template without slots gets them at its end. */
 export function fillArguments(template: string, typed: string): string {
@@ -21,12 +23,9 @@ export function fillArguments(template: string, typed: string): string {
 
 /** The prompt that a command sends, with what opencode would attach or run set apart. Nothing is run here. */
 export function expandCommand(template: string, typed: string): Piece[] {
+  const splitFiles = (prose: string) =>
+    prose.split(filePattern).map((text, index): Piece => ({ kind: index % 2 ? "file" : "text", text }));
   return fillArguments(template, typed)
-    .split(inclusionPattern)
-    .map((text, index): Piece => {
-      if (index % 2 === 0) return { kind: "text", text };
-      return text.startsWith("@")
-        ? { kind: "file", text: text.slice(1) }
-        : { kind: "shell", text: text.slice(2, -1) };
-    });
+    .split(shellPattern)
+    .flatMap((text, index) => (index % 2 ? [{ kind: "shell", text }] : splitFiles(text)));
 }

@@ -138,6 +138,12 @@ export const liveQuerySchema = z.object({
   path: path.optional().describe("An agent, to get the rules that it inherits"),
 });
 
+export const modelSchema = z.object({
+  id: z.string(),
+  variants: z.array(z.string()),
+  context: z.number().nullable().describe("How many tokens it takes in"),
+});
+
 export const liveSchema = z.object({
   unknown: z.string().nullable().describe("Why the server was not asked, or did not say"),
   blockers: z.array(blockerSchema).describe("What must be fixed before opencode 1 is reloaded"),
@@ -148,7 +154,7 @@ export const liveSchema = z.object({
   files: z.record(z.string(), fileStateSchema).describe("By path"),
   others: z.array(otherSchema).describe("What the server has that no file here defines"),
   agents: z.array(z.string()),
-  models: z.array(z.object({ id: z.string(), variants: z.array(z.string()) })),
+  models: z.array(modelSchema),
   home: z.string(),
   inherited: z
     .object({

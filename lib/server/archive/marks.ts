@@ -6,7 +6,9 @@ import type { MessageContent, Part } from "@/lib/contracts/transcript";
 /** What a transcript can be narrowed to without reading its messages. */
 export const marks = { prompt: 1, error: 2, change: 4, todos: 8 };
 
-export const hasMark = (mark: keyof typeof marks) => sql<boolean>`(marks & ${sql.lit(marks[mark])}) != 0`;
+export type Mark = keyof typeof marks;
+
+export const hasMark = (mark: Mark) => sql<boolean>`(marks & ${sql.lit(marks[mark])}) != 0`;
 
 export const isPrompt = ({ role, parts }: Pick<MessageContent, "role" | "parts">) =>
   role === "user" && parts.some(({ type }) => type !== "note");

@@ -7,7 +7,7 @@ export async function refreshTrees(trx: Db, rootIds: string[]): Promise<void> {
   for (const batch of batches([...new Set(rootIds)])) {
     const sessions = await trx
       .selectFrom("sessions")
-      .select(["id", "parentId", "active", "failed", "goneAt", "cost", "state", "treeCost"])
+      .select(["id", "parentId", "active", "failed", "failure", "goneAt", "cost", "state", "treeCost"])
       .where("rootId", "in", batch)
       .execute();
     const requests = await trx
@@ -29,7 +29,7 @@ export async function refreshTrees(trx: Db, rootIds: string[]): Promise<void> {
     }
 
     for (const { row, treeCost, waiting, running } of nodes.values()) {
-      let state: SessionState = row.failed ? "failed" : "idle";
+      let state: SessionState = row.failed || row.failure !== null ? "failed" : "idle";
       if (running) state = "running";
       if (waiting) state = "waiting";
       if (row.goneAt !== null) state = "gone";

@@ -6,6 +6,7 @@ import { repeatPatternOf } from "../grants/reach";
 import { requestIdOf } from "../ids";
 import type { RemoteRequest } from "../opencode/adapter";
 import { refreshTrees } from "./session-trees";
+import { isPurged } from "./store-sessions";
 
 export const remoteOf = (row: Pick<RequestRow, "remote">): RemoteRequest => JSON.parse(row.remote);
 
@@ -87,6 +88,22 @@ export async function updateRequest(trx: Db, { id }: RequestRow, change: Partial
   await trx.updateTable("requests").set(change).where("id", "=", id).execute();
 }
 
+/** For a purged session. Who decided what, and when, stays. */
+export function withoutText(request: RequestRow): Partial<RequestRow> {
+  const { content, ...rest } = remoteOf(request);
+  const remote: RemoteRequest = {
+    ...rest,
+    claim: null,
+    content: { kind: content.kind, action: content.action, risks: content.risks, summary: "(purged)" },
+  };
+  const decision = decisionOf(request)?.decision;
+  return {
+    remote: JSON.stringify(remote),
+    pattern: null,
+    decision: decision ? JSON.stringify({ decision, answers: decision === "answer" ? [] : undefined }) : null,
+  };
+}
+
 export type Ending = Pick<RequestRow, "status"> & Partial<RequestRow>;
 
 export async function endRequest(trx: Db, request: RequestRow, ending: Ending): Promise<void> {
@@ -96,5 +113,7 @@ export async function endRequest(trx: Db, request: RequestRow, ending: Ending): 
     .select("rootId")
     .where("id", "=", request.sessionId)
     .executeTakeFirstOrThrow();
+  if (ending.final !== 0 && (await isPurged(trx, { rootId })))
+    await updateRequest(trx, request, withoutText((await findRequest(trx, request.id)) ?? request));
   await refreshTrees(trx, [rootId]);
 }

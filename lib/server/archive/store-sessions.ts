@@ -109,6 +109,12 @@ async function upsert(trx: Db, serverId: string, changed: ReturnType<typeof desc
 
 export const purgedTitle = "Purged session";
 
+/** The root bears the mark, so that it covers subagents that begin later. */
+export async function isPurged(db: Db, { rootId }: Pick<SessionRow, "rootId">): Promise<boolean> {
+  const root = await db.selectFrom("sessions").select("purgedAt").where("id", "=", rootId).executeTakeFirst();
+  return Boolean(root?.purgedAt);
+}
+
 async function indexTitles(
   { db: trx, engine }: Store,
   serverId: string,
@@ -218,8 +224,18 @@ export async function storeActivity(
   session: SessionRow,
   activity: Activity | null,
 ): Promise<boolean> {
-  const change = { active: flag(activity), retry: activity?.retry ?? null };
-  if (session.active === change.active && session.retry === change.retry) return false;
+  // Some errors end no turn: it goes on after a context overflow, for one.
+  const change = {
+    active: flag(activity),
+    retry: activity?.retry ?? null,
+    failure: activity ? null : session.failure,
+  };
+  if (
+    session.active === change.active &&
+    session.retry === change.retry &&
+    session.failure === change.failure
+  )
+    return false;
   const owesNotice = activity && session.parentId === null ? { owesNotice: flag(true) } : {};
   await write(store, (trx) => updateSessions(trx, [session.id], { ...change, ...owesNotice }));
   return true;

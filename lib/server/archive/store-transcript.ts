@@ -19,7 +19,7 @@ import { attributePrompts, hashOfPrompt } from "./attribute-prompts";
 import { isPrompt, marksOf, typedTextOf } from "./marks";
 import { mergeOrder } from "./merge-order";
 import { packBody } from "./message-body";
-import { updateSessions } from "./store-sessions";
+import { isPurged, updateSessions } from "./store-sessions";
 
 export interface PackedMessage {
   row: Omit<MessageRow, "position" | "revision" | "removed" | "searchId">;
@@ -179,16 +179,12 @@ export function storeTranscript(store: Store, session: SessionRow, read: Transcr
   const { messages, remote } = read;
   return write(store, async (trx) => {
     // Read again, since it may have been purged while its messages were fetched. Its spend still counts.
-    const { purgedAt } = await trx
-      .selectFrom("sessions")
-      .select("purgedAt")
-      .where("id", "=", session.rootId)
-      .executeTakeFirstOrThrow();
+    const purged = await isPurged(trx, session);
     const prompts = messages.flatMap(({ row, textHash }) =>
-      textHash && !purgedAt ? { ...row, textHash } : [],
+      textHash && !purged ? { ...row, textHash } : [],
     );
     const payerAt = await attributePrompts(trx, session, prompts);
-    const changed = !purgedAt && (await storeMessages({ ...store, db: trx }, session, read, payerAt));
+    const changed = !purged && (await storeMessages({ ...store, db: trx }, session, read, payerAt));
     const entries = messages.flatMap((message) => message.entries);
     for (const entry of entries) entry.payer = payerAt(entry.at);
     await recordUsage(trx, entries);
@@ -197,7 +193,7 @@ export function storeTranscript(store: Store, session: SessionRow, read: Transcr
       messages.flatMap((message) => message.uses),
     );
     await updateSessions(trx, [session.id], {
-      ...(!purgedAt && (await totalsOf(trx, session, remote))),
+      ...(!purged && (await totalsOf(trx, session, remote))),
       revision: session.revision + flag(changed),
       syncedFingerprint: remote.fingerprint,
       problem: null,

@@ -127,7 +127,8 @@ export interface PromptRow {
   textHash: string | null;
   /** Null until its message has been seen. */
   messageId: string | null;
-  state: "sending" | "sent" | "failed";
+  /** `unsure`: the connection broke, and the server may have it all the same. */
+  state: "sending" | "sent" | "unsure" | "failed";
 }
 
 export interface RequestRow {

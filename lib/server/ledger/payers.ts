@@ -7,6 +7,8 @@ type Owned = Pick<ServerRow, "id" | "kind" | "ownerId">;
 
 export const serverPayer = (serverId: string) => `server ${serverId}`;
 
+export const isServerPayer = (payer: string) => payer.startsWith(serverPayer(""));
+
 const ownerOf = ({ kind, ownerId }: Owned) => (kind === "personal" ? ownerId : null);
 
 export function personOf(payer: string, servers: Owned[]): string | null {

@@ -4,6 +4,7 @@ import { batches } from "../db/helpers";
 import { type Db, flag } from "../db/schema";
 import type { LedgerRow } from "../db/usage-schema";
 import { hasTokens } from "./entries";
+import { isServerPayer } from "./payers";
 import { updateRollups } from "./rollups";
 
 const insertRows = bulkInsert<LedgerRow>((db, rows) => db.insertInto("ledger").values(rows));
@@ -39,10 +40,13 @@ async function createRank(trx: Db, rows: LedgerRow[]): Promise<Rank> {
 }
 
 /** The rows that one signature should have once `entry` is taken into account, whatever came first. */
-function merge(rows: LedgerRow[], entry: LedgerRow, rank: Rank): LedgerRow[] {
+function merge(rows: LedgerRow[], seen: LedgerRow, rank: Rank): LedgerRow[] {
   // A copy stands in for its call only until an original is seen.
-  if (entry.source === "" && rows.some((row) => row.source !== "")) return rows;
-  const same = rows.find((row) => row.source === entry.source);
+  if (seen.source === "" && rows.some((row) => row.source !== "")) return rows;
+  const same = rows.find((row) => row.source === seen.source);
+  // After a purge, only the ledger still knows who prompted.
+  const isUnclaimed = same?.sessionId === seen.sessionId && isServerPayer(seen.payer);
+  const entry = isUnclaimed ? { ...seen, payer: same.payer } : seen;
   if (same && (rank(same) < rank(entry) || isDeepStrictEqual({ ...same }, entry))) return rows;
   // Two originals with different ids are two real calls that happen to agree.
   return [...rows.filter((row) => row !== same && row.source !== ""), entry];

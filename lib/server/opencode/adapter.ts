@@ -5,6 +5,7 @@ import type { Decision, Reply, RequestContent } from "@/lib/contracts/requests";
 import type { Rule } from "@/lib/contracts/rules";
 import type { Tokens } from "@/lib/contracts/usage";
 import type { Assessment } from "../assessment/assess-call";
+import type { Steering } from "./steering";
 
 // The one model of opencode that the rest of Wheelhouse knows. Every id here is opencode's own,
 // and every value is plain JSON.
@@ -112,6 +113,7 @@ export type RemoteEvent =
   | { type: "history-rewritten"; sessionId: string }
   | { type: "session-deleted"; sessionId: string }
   | { type: "activity"; sessionId: string; activity: Activity | null }
+  | { type: "turn-failed"; sessionId: string; reason: string }
   | { type: "request-coming" }
   | { type: "request-asked"; request: RemoteRequest }
   | { type: "request-answered"; requestId: string; decision: Decision["decision"] }
@@ -129,7 +131,7 @@ export type RawEvent =
       | { type: "text-delta"; delta: string }
     ));
 
-interface Routes<Event> {
+interface Routes<Event> extends Steering {
   readonly dialect: Dialect;
   readonly version: string;
   /** Calls back in order, from `connected` on, and rejects when the stream ends or falls silent. */
@@ -144,9 +146,6 @@ interface Routes<Event> {
   reply(request: RequestAddress & { content: RequestContent }, reply: Reply): Promise<void>;
   /** Clears away a dead request. On 1.x that rejects the session's other requests too, so it must be idle. */
   discard(request: RemoteRequest, cause: "aborted" | "deleted"): Promise<void>;
-  stop(sessionId: string): Promise<void>;
-  /** With the agent that the session has. It resolves once the server has accepted the prompt. */
-  prompt(sessionId: string, prompt: { text: string }): Promise<void>;
   /** Those that the server itself keeps. 1.x has no way to list them. */
   listSavedApprovals(): Promise<SavedApproval[]>;
   revokeSavedApproval(id: string): Promise<void>;

@@ -69,3 +69,6 @@ export function checkoutOf(directory: string, subpath: string | undefined): stri
 
 /** Collects an attachment's bytes while a message is converted. */
 export type KeepFile = (partId: string, base64: string) => void;
+
+/** Both versions call the lack of one "default". */
+export const namedVariant = (variant: string | undefined) => (variant === "default" ? undefined : variant);

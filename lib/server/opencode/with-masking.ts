@@ -72,6 +72,7 @@ export function withMasking(raw: RawAdapter, masker: Masker): Adapter {
         if ("partId" in event) return text.handle(event);
         if (event.type === "request-asked")
           return onEvent({ ...event, request: await completeRequest(raw, masker, event.request) });
+        if (event.type === "turn-failed") return onEvent({ ...event, reason: masker.text(event.reason) });
         if (event.type !== "activity") return onEvent(event);
         if (!event.activity) text.forget(event.sessionId);
         onEvent({ ...event, activity: masker.json(event.activity) });

@@ -50,6 +50,8 @@ export interface Workspace {
   findGlobalDirectory(): Promise<string>;
   /** Loads the directory, if it is not loaded yet. Without one, the server's own. */
   readCatalogue(directory: string | undefined): Promise<Catalogue>;
+  /** Paths in a directory that resemble the query, the best first. */
+  findFiles(directory: string, query: string): Promise<string[]>;
   /** Only where files are not picked up by themselves. */
   reloading?: {
     /** The ids of the sessions that a reload of this directory would stop. */
@@ -61,3 +63,5 @@ export interface Workspace {
 
 /** Both versions have the same ones. */
 export const builtInAgents = ["build", "plan", "general", "explore", "compaction", "title", "summary"];
+
+export const filesFound = 10;

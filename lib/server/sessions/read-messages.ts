@@ -1,5 +1,6 @@
 import type { Message, MessagePage, MessagesQuery, Part } from "@/lib/contracts/transcript";
 import { notFound } from "../access/server-access";
+import { hasMark } from "../archive/marks";
 import { unpackBody } from "../archive/message-body";
 import type { MessageRow, SessionRow } from "../db/schema";
 import { messageIdOf, sessionIdOf } from "../ids";
@@ -23,8 +24,26 @@ export async function firstRevertedPosition(
   return first?.position ?? Number.POSITIVE_INFINITY;
 }
 
+/** The messages that the agent still sees. */
+export async function selectStanding(context: Context, session: SessionRow) {
+  const revertedFrom = await firstRevertedPosition(context, session);
+  return context.db
+    .selectFrom("messages")
+    .where((eb) => eb.and({ sessionId: session.id, removed: 0 as const }))
+    .$if(Number.isFinite(revertedFrom), (all) => all.where("position", "<", revertedFrom));
+}
+
+export const contentOf = ({ dialect, body }: Pick<MessageRow, "dialect" | "body">) =>
+  readMessage(dialect, unpackBody(body));
+
 async function createPresenter(context: Context, session: SessionRow) {
   const revertedFrom = await firstRevertedPosition(context, session);
+  const prompts = await context.db
+    .selectFrom("prompts")
+    .select(["messageId", "personName"])
+    .where("sessionId", "=", session.id)
+    .execute();
+  const authors = new Map(prompts.map(({ messageId, personName }) => [messageId, personName]));
 
   function presentPart(messageId: string, part: Part): Part {
     if (part.type === "tool" && part.subagent)
@@ -36,7 +55,7 @@ async function createPresenter(context: Context, session: SessionRow) {
   }
 
   return ({ id, opencodeId, position, createdAt, removed, dialect, body }: MessageRow): Message => {
-    const content = readMessage(dialect, unpackBody(body));
+    const content = contentOf({ dialect, body });
     const parts = content.parts.map((part) => presentPart(id, part));
     return {
       id,
@@ -44,6 +63,7 @@ async function createPresenter(context: Context, session: SessionRow) {
       position,
       createdAt,
       reverted: removed === 1 || position >= revertedFrom,
+      author: authors.get(id),
       ...content,
       parts,
     };
@@ -57,6 +77,7 @@ export async function listMessages(
 ): Promise<MessagePage> {
   const { session } = await requireSession(context, sessionId);
   let own = context.db.selectFrom("messages").where("sessionId", "=", sessionId);
+  if (query.only) own = own.where(hasMark("error"));
   if (query.since !== undefined) own = own.where("revision", ">", Math.min(query.since, session.revision));
   const { rows, ...cursors } = await readWindow(
     {
@@ -75,7 +96,7 @@ export async function listMessages(
   };
 }
 
-async function requireMessage(context: Context, sessionId: string, id: string) {
+export async function requireMessage(context: Context, sessionId: string, id: string) {
   const { session } = await requireSession(context, sessionId);
   const row = await context.db
     .selectFrom("messages")

@@ -2,8 +2,9 @@ import { sql } from "kysely";
 import type { Page } from "@/lib/contracts/paging";
 import type { Session, SessionDetail, SessionLink, SessionsQuery } from "@/lib/contracts/sessions";
 import { notFound, requireAccess, visibleServers } from "../access/server-access";
+import { isPurged } from "../archive/store-sessions";
 import { isAmong, isPast, toPage } from "../db/helpers";
-import type { Db, ServerRow, SessionRow } from "../db/schema";
+import { type Db, flag, type ServerRow, type SessionRow } from "../db/schema";
 import { toDollars } from "../money";
 import { createProjectNamer, type ProjectNamer } from "../projects/list-projects";
 import type { Context } from "../runtime";
@@ -49,11 +50,13 @@ export async function listSessions(context: Context, query: SessionsQuery): Prom
     model: query.model,
     opencodeId: query.opencodeId,
     directory: query.directory,
+    archived: query.archived === undefined ? undefined : flag(query.archived),
   };
   const titlePattern = `%${query.title?.trim().replace(/[!%_]/g, "!$&")}%`;
 
   const rows = await selectSessions(context.db)
     .where("parentId", "is", null)
+    .where("purgedAt", "is", null)
     .where(isAmong("serverId", [...servers.keys()]))
     .where((eb) => eb.and(exact))
     .$if(Boolean(query.title), (list) =>
@@ -109,6 +112,9 @@ export async function getSession(context: Context, id: string): Promise<SessionD
     ...presentSession(session, server, await createProjectNamer(context)),
     canAct: server.access.act,
     synced: session.syncedFingerprint !== null,
+    purged: await isPurged(context.db, session),
+    undone: session.revertedFrom !== null,
+    failure: session.failed ? null : session.failure,
     problem: session.problem,
     retry: session.retry,
     ancestors: pathTo(session.parentId),

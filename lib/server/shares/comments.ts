@@ -10,6 +10,7 @@ import type { CommentRow, ShareRow } from "../db/share-schema";
 import { newId } from "../ids";
 import type { Context } from "../runtime";
 import { requireSessionToAct } from "../sessions/read-sessions";
+import { promptSession } from "../steering/send-prompt";
 import { changeShares } from "./audience";
 import { createSubjectFinder } from "./comment-subjects";
 import { listReaders, requirePublished, requireShare } from "./share-access";
@@ -174,7 +175,6 @@ export async function sendFeedback(
   if (!share.sessionId)
     throw new AppError("invalid", "This came from a file, so there is no session to send it to.");
   const session = await requireSessionToAct(context, share.sessionId);
-  if (session.goneAt !== null) throw new AppError("conflict", "Its server no longer has this session.");
   const threads = (await readThreads(context.db, share)).filter(({ id }) => ids.includes(id));
   if (threads.length < new Set(ids).size) throw notFound("thread");
 
@@ -182,12 +182,7 @@ export async function sendFeedback(
   // Someone who may only comment must not get words to the agent that the sender has not seen.
   if (expected !== undefined && expected !== text)
     throw new AppError("conflict", "The comments have just changed, so nothing was sent; read them again.");
-  await context.fleet.act(session.serverId, {
-    type: "prompt",
-    actor: context.actor,
-    opencodeId: session.opencodeId,
-    text,
-  });
+  await promptSession(context, session.rootId, { text, images: [] });
   await changeShares(context, (trx) =>
     trx
       .updateTable("comments")

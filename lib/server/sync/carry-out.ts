@@ -12,7 +12,6 @@ import type { Link } from "./link";
 export type Action = { actor: Actor } & (
   | { type: "decide"; requestId: string; decision: Decision }
   | { type: "stop"; opencodeId: string }
-  | { type: "prompt"; opencodeId: string; text: string }
   | { type: "revoke-saved-approval"; approvalId: string }
 );
 
@@ -32,9 +31,6 @@ export async function carryOut(link: Link, action: Action): Promise<void> {
     case "stop":
       await record("session.stop", { session: action.opencodeId });
       return link.adapter.stop(action.opencodeId);
-    case "prompt":
-      await record("session.prompt", { session: action.opencodeId });
-      return link.adapter.prompt(action.opencodeId, { text: action.text });
     case "revoke-saved-approval":
       await record("saved-approval.revoke", { approval: action.approvalId });
       return link.adapter.revokeSavedApproval(action.approvalId);

@@ -9,6 +9,7 @@ import type { Vault } from "../vault";
 import type { Action } from "./carry-out";
 import type { Following } from "./follow-server";
 import type { SyncServices } from "./link";
+import type { LinkedSteering } from "./steer";
 import { type Watcher, watchServer } from "./watch-server";
 
 /** The only way from the rest of Wheelhouse to an opencode server. */
@@ -17,6 +18,8 @@ export interface Fleet {
   reload(): Promise<void>;
   probe(connection: Connection): Promise<{ version: string }>;
   act(serverId: string, action: Action): Promise<void>;
+  /** Throws if the server is out of reach. */
+  steeringOf(serverId: string): LinkedSteering;
   listSavedApprovals(serverId: string): Promise<SavedApproval[]>;
   /** Of a server whose version is known. */
   workspaceOf(server: ServerRow): Workspace;
@@ -102,6 +105,7 @@ export function createFleet(
       }),
     probe: async (connection) => ({ version: (await detectOpencode(connection)).version }),
     act: async (serverId, action) => reach(serverId).act(action),
+    steeringOf: (serverId) => reach(serverId).steering,
     listSavedApprovals: async (serverId) => reach(serverId).listSavedApprovals(),
     workspaceOf,
     knowOnDisk: (url) => void onDisk.add(url),

@@ -15,6 +15,7 @@ import { reconcileDirectory } from "./reconcile-requests";
 import { createSessionReconciler } from "./reconcile-sessions";
 import type { ServerStatus } from "./server-status";
 import { settleRequests } from "./settle-requests";
+import { type LinkedSteering, linkSteering } from "./steer";
 import { createTranscriptQueue } from "./transcript-queue";
 
 const reconcileEveryMs = 10_000;
@@ -25,6 +26,7 @@ const directoriesOf = (sessions: { directory: string }[]) => sessions.map(({ dir
 
 export interface Following {
   act(action: Action): Promise<void>;
+  steering: LinkedSteering;
   listSavedApprovals: Adapter["listSavedApprovals"];
   /** Resolves, once nothing is left running, with the reason why the connection ended. */
   ended: Promise<unknown>;
@@ -160,6 +162,7 @@ export function followServer(
 
   return {
     act: (action) => lane(() => carryOut(link, action)),
+    steering: linkSteering(link, queue.readNow, inLane),
     listSavedApprovals: adapter.listSavedApprovals,
     ended: Promise.all([keepReconciling().catch(fail), adapter.follow(onEvent).catch(fail)])
       .then(() => Promise.all([queue.stop(), lane(() => {})]))

@@ -1,6 +1,8 @@
 import { AppError } from "@/lib/contracts/errors";
+import { shortened } from "@/lib/contracts/format";
 import { findRequest, storeRequest } from "../archive/store-requests";
-import { markGone } from "../archive/store-sessions";
+import { isPurged, markGone, updateSessions } from "../archive/store-sessions";
+import { write } from "../db/helpers";
 import { messageIdOf, requestIdOf, sessionIdOf } from "../ids";
 import { recordUses } from "../ledger/definition-uses";
 import type { RemoteEvent } from "../opencode/adapter";
@@ -12,7 +14,16 @@ import { settleAnswered, settleRequests } from "./settle-requests";
 /** The events that must be applied in order. Those that only say "read this transcript again" are not. */
 export type OrderedEvent = Extract<
   RemoteEvent,
-  { type: "text" | "activity" | "request-asked" | "request-answered" | "session-deleted" | "command-ran" }
+  {
+    type:
+      | "text"
+      | "activity"
+      | "turn-failed"
+      | "request-asked"
+      | "request-answered"
+      | "session-deleted"
+      | "command-ran";
+  }
 >;
 
 export async function handleEvent(link: Link, event: OrderedEvent): Promise<void> {
@@ -20,7 +31,7 @@ export async function handleEvent(link: Link, event: OrderedEvent): Promise<void
   switch (event.type) {
     case "text": {
       const session = await ensureSession(link, event.sessionId);
-      if (!session) return;
+      if (!session || (await isPurged(link.db, session))) return;
       const messageId = messageIdOf(session.id, event.messageId);
       return link.bus.publish({
         ...event,
@@ -35,6 +46,14 @@ export async function handleEvent(link: Link, event: OrderedEvent): Promise<void
       if (!session || session.goneAt !== null) return;
       await setActivity(link, session, event.activity);
       return event.activity ? undefined : settleRequests(link, session.id);
+    }
+    case "turn-failed": {
+      const session = await ensureSession(link, event.sessionId);
+      if (!session || (await isPurged(link.db, session))) return;
+      await write(link, (trx) =>
+        updateSessions(trx, [session.id], { failure: shortened(event.reason, 2000) }),
+      );
+      return link.announce("sessions");
     }
     case "request-asked": {
       const session = await ensureSession(link, event.request.session.id);

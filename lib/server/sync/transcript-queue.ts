@@ -21,14 +21,19 @@ export function createTranscriptQueue(
   const urgent = new Map<string, TranscriptJob>();
   const reading = new Map<string, Promise<void>>();
   const unreadable = new Map<string, { fingerprint: string | undefined; retryAt: number }>();
+  /** Those who wait for the next read of a session to end. */
+  const waiting = new Map<string, (() => void)[]>();
   let wholeReads = 0;
   let running = false;
+  let stopped = false;
   let timer: NodeJS.Timeout | undefined;
 
   function begin(job: TranscriptJob): void {
     const { opencodeId, listed, whole } = job;
     backlog.delete(opencodeId);
     urgent.delete(opencodeId);
+    const waiters = waiting.get(opencodeId) ?? [];
+    waiting.delete(opencodeId);
     if (whole) wholeReads++;
     const done = read(job)
       .then((readable) => {
@@ -39,6 +44,7 @@ export function createTranscriptQueue(
       .finally(() => {
         if (whole) wholeReads--;
         reading.delete(opencodeId);
+        for (const release of waiters) release();
         pump();
       });
     reading.set(opencodeId, done);
@@ -63,6 +69,14 @@ export function createTranscriptQueue(
     }
   }
 
+  function addChanged(opencodeId: string, change: { messageId?: string; whole?: boolean }): void {
+    const job = urgent.get(opencodeId) ?? { opencodeId, whole: false, changedMessages: new Set() };
+    job.whole ||= change.whole ?? false;
+    if (change.messageId) job.changedMessages.add(change.messageId);
+    urgent.set(opencodeId, job);
+    pumpAfter(burstMs);
+  }
+
   return {
     /** Until then jobs only collect: the first listing says which sessions changed while we were away. */
     start(): void {
@@ -71,6 +85,8 @@ export function createTranscriptQueue(
     },
     async stop(): Promise<void> {
       running = false;
+      stopped = true;
+      for (const release of [...waiting.values()].flat()) release();
       await Promise.all(reading.values());
     },
     /** Takes them newest first, and returns those that it accepted. */
@@ -84,13 +100,14 @@ export function createTranscriptQueue(
       pump();
       return accepted;
     },
-    addChanged(opencodeId: string, change: { messageId?: string; whole?: boolean }): void {
-      const job = urgent.get(opencodeId) ?? { opencodeId, whole: false, changedMessages: new Set() };
-      job.whole ||= change.whole ?? false;
-      if (change.messageId) job.changedMessages.add(change.messageId);
-      urgent.set(opencodeId, job);
-      pumpAfter(burstMs);
-    },
+    addChanged,
+    /** Resolves after a read that begins from now on, or when the queue stops. */
+    readNow: (opencodeId: string) =>
+      new Promise<void>((release) => {
+        if (stopped) return release();
+        waiting.set(opencodeId, [...(waiting.get(opencodeId) ?? []), release]);
+        addChanged(opencodeId, {});
+      }),
     progress: () => ({ remaining: backlog.size + wholeReads, unreadable: unreadable.size }),
   };
 }

@@ -17,6 +17,7 @@ import {
   wrapMessage,
 } from "./convert-records";
 import { replayHistory, type StoredEvent } from "./replay-history";
+import { createV1Steering } from "./steering";
 
 // Two and a half of the server's heartbeats.
 const silenceMs = 25_000;
@@ -78,6 +79,7 @@ export function createV1Adapter(transport: Transport, version: string): RawAdapt
   const adapter: RawAdapter = {
     dialect: 1,
     version,
+    ...createV1Steering(client, (sessionId, page) => adapter.listMessages(sessionId, page)),
 
     follow: (onEvent) => transport.follow("/global/event", silenceMs, convertFrames(convertEvent, onEvent)),
 
@@ -175,19 +177,6 @@ export function createV1Adapter(transport: Transport, version: string): RawAdapt
       await adapter.reply(request, { decision: "reject" }).catch((error) => {
         if (!isAppError(error, "not_found")) throw error;
       });
-    },
-
-    async stop(sessionID) {
-      await client.session.abort({ sessionID }, strict);
-    },
-
-    async prompt(sessionID, { text }) {
-      // Left unnamed, the agent would be the default one, and a session in plan mode would lose its limits.
-      const { agent } = await adapter.getSession(sessionID);
-      await client.session.promptAsync(
-        { sessionID, agent: agent ?? undefined, parts: [{ type: "text", text }] },
-        strict,
-      );
     },
 
     listSavedApprovals: async () => [],

@@ -1,5 +1,6 @@
 import type * as V1 from "@opencode-ai/sdk/v2/types";
 import type { RawEvent } from "../adapter";
+import { optionalText } from "../shared-shapes";
 import { convertPermission, convertQuestion, convertStatus } from "./convert-records";
 
 export interface V1Frame {
@@ -35,6 +36,13 @@ export function convertEvent({ directory, payload }: V1Frame): RawEvent[] {
     case "session.status": {
       const { sessionID, status } = payload.properties;
       return [{ type: "activity", sessionId: sessionID, activity: convertStatus(status) }];
+    }
+    case "session.error": {
+      const { sessionID, error } = payload.properties;
+      if (!sessionID || !error || error.name === "MessageAbortedError") return [];
+      // A stack trace may follow.
+      const [reason = ""] = (optionalText(error.data.message) ?? error.name).split(/\n\s+at /);
+      return [{ type: "turn-failed", sessionId: sessionID, reason }];
     }
     case "message.updated": {
       const { sessionID, id } = payload.properties.info;

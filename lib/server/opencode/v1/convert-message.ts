@@ -3,6 +3,7 @@ import type { MessageContent, Part, ToolPart } from "@/lib/contracts/transcript"
 import {
   base64Of,
   type KeepFile,
+  namedVariant,
   note,
   optionalNumber,
   optionalText,
@@ -89,9 +90,13 @@ export function convertV1Message({ info, parts }: V1Message, keepFile: KeepFile)
     finished,
     agent: info.agent,
     model: `${info.providerID}/${info.modelID}`,
+    variant: namedVariant(info.variant),
     cost: info.cost,
     tokens: readTokens(info.tokens),
     error: info.error && !stopped ? (optionalText(info.error.data.message) ?? info.error.name) : undefined,
     stopped,
   };
 }
+
+export const listV1Snapshotted = ({ parts }: V1Message) =>
+  parts.flatMap((part) => (part.type === "patch" ? part.files : []));

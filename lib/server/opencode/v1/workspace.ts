@@ -3,7 +3,7 @@ import { AppError } from "@/lib/contracts/errors";
 import { directoryKey } from "../../paths";
 import { createFileReader, succeeds } from "../file-routes";
 import { isBadRequest, type Transport } from "../transport";
-import { builtInAgents, type Files, type Loaded, type Workspace } from "../workspace";
+import { builtInAgents, type Files, filesFound, type Loaded, type Workspace } from "../workspace";
 import { createClient, inDirectory, strict } from "./client";
 import { convertRule } from "./convert-records";
 import { renamingPatch, replacingPatch } from "./patches";
@@ -120,13 +120,19 @@ export function createV1Workspace(transport: Transport): Workspace {
           }),
         ],
         models: providers.data.providers.flatMap(({ id: provider, models }) =>
-          Object.entries(models).map(([id, { variants }]) => ({
+          Object.entries(models).map(([id, { variants, limit }]) => ({
             id: `${provider}/${id}`,
             variants: Object.keys(variants ?? {}),
+            context: limit.context || null,
           })),
         ),
         home: paths.data.home,
       };
+    },
+
+    async findFiles(directory, query) {
+      const search = { ...inDirectory(directory), query, type: "file", limit: filesFound } as const;
+      return (await client.find.files(search, strict)).data;
     },
 
     reloading: {

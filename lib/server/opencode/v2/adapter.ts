@@ -19,8 +19,10 @@ import {
   type V2Session,
   wrapMessage,
 } from "./convert-records";
+import { answer, sessionPath } from "./routes";
 import type { V2Form, V2Frame, V2Permission } from "./shapes";
 import { createShellWatcher } from "./shell-output";
+import { createV2Steering } from "./steering";
 
 // Pages shift as sessions are updated, so a complete list is read in one piece.
 const everySession = 10_000_000;
@@ -29,7 +31,6 @@ const maxMessagesPerPage = 200;
 // Two and a half of the server's heartbeats.
 const silenceMs = 38_000;
 
-const answer = <Data extends z.ZodType>(data: Data) => z.object({ data });
 const oneSession = answer(sessionSchema);
 const sessionWithRules = answer(sessionSchema.extend({ permissions: rulesSchema }));
 const agentList = answer(z.array(z.object({ id: z.string(), permissions: rulesSchema })));
@@ -37,9 +38,6 @@ const savedList = answer(z.array(savedApprovalSchema));
 const anyList = answer(z.array(z.unknown()));
 const messagePage = anyList.extend({ cursor: z.object({ next: z.string().nullish() }) });
 const anyRecord = answer(z.record(z.string(), z.unknown()));
-
-const sessionPath = (id: string, ...rest: string[]) =>
-  `/api/session/${[id, ...rest].map(encodeURIComponent).join("/")}`;
 
 export function createV2Adapter(transport: Transport, version: string): RawAdapter {
   const projects = new Map<string, V2Project>();
@@ -66,6 +64,7 @@ export function createV2Adapter(transport: Transport, version: string): RawAdapt
   return {
     dialect: 2,
     version,
+    ...createV2Steering(transport),
 
     follow(onEvent) {
       const watchShells = createShellWatcher(transport, onEvent);
@@ -159,10 +158,6 @@ export function createV2Adapter(transport: Transport, version: string): RawAdapt
 
     // 2.x drops a request together with its turn.
     discard: async () => {},
-
-    stop: (sessionId) => post(sessionPath(sessionId, "interrupt"), {}),
-
-    prompt: (sessionId, { text }) => post(sessionPath(sessionId, "prompt"), { text }),
 
     async listSavedApprovals() {
       const lists = await pLimit(4).map(await listProjects(), async ({ id, canonical }) => {

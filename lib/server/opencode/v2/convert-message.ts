@@ -3,6 +3,7 @@ import {
   base64Of,
   joinPatches,
   type KeepFile,
+  namedVariant,
   note,
   optionalNumber,
   optionalText,
@@ -68,6 +69,7 @@ function convertAssistant(message: V2Assistant, keepFile: KeepFile): MessageCont
     finished,
     agent: message.agent,
     model: modelName(message.model),
+    variant: namedVariant(message.model.variant),
     cost: message.cost,
     tokens: message.tokens && readTokens(message.tokens),
     error: stopped ? undefined : error?.message,
@@ -133,3 +135,6 @@ export function convertV2Message(message: V2Message, keepFile: KeepFile): Messag
       return system(unknownNote("unknown", (message as V2Message).type, message));
   }
 }
+
+export const listV2Snapshotted = (message: V2Message) =>
+  (message.type === "assistant" && message.snapshot?.files) || [];

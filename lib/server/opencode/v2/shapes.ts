@@ -11,6 +11,7 @@ interface Failure {
 interface Model {
   id: string;
   providerID: string;
+  variant?: string;
 }
 
 interface Usage {
@@ -39,6 +40,7 @@ export interface V2Assistant extends Usage {
   time: { completed?: number };
   content: ({ type: "text" | "reasoning"; text: string } | V2Tool)[];
   error?: Failure;
+  snapshot?: { files?: string[] };
   retry?: { attempt: number; error: Failure };
 }
 

@@ -3,7 +3,8 @@ import { AppError, isAppError } from "@/lib/contracts/errors";
 import { effects } from "@/lib/contracts/rules";
 import { createFileReader, inLocation, succeeds } from "../file-routes";
 import { getJson, type Transport, unexpectedShape } from "../transport";
-import { builtInAgents, type Files, type Loaded, type Workspace } from "../workspace";
+import { builtInAgents, type Files, filesFound, type Loaded, type Workspace } from "../workspace";
+import { answer } from "./routes";
 
 const cannotRemove = "This opencode 2 is reached over the network, where it cannot rename or delete files.";
 const builtInCommands = ["init", "review", "goal", "schedule"];
@@ -62,12 +63,17 @@ const skillSchema = z
   });
 
 const modelSchema = modelId
-  .extend({ variants: z.array(z.object({ id: z.string() })).default([]) })
-  .transform(({ providerID, id, variants }) => ({
+  .extend({
+    variants: z.array(z.object({ id: z.string() })).default([]),
+    limit: z.object({ context: z.number() }).optional(),
+  })
+  .transform(({ providerID, id, variants, limit }) => ({
     id: `${providerID}/${id}`,
     variants: variants.map((each) => each.id),
+    context: limit?.context || null,
   }));
 
+const foundSchema = answer(z.array(z.object({ path: z.string() })));
 const sourcesSchema = z.array(z.object({ type: z.string(), path: z.string().optional() }));
 
 /** No route names it, but the plan agent has a rule for a folder in it. */
@@ -112,10 +118,15 @@ export function createV2Workspace(transport: Transport): Workspace {
       return path;
     },
 
+    async findFiles(directory, query) {
+      const route = `/api/fs/find?${inLocation(directory, { query, type: "file", limit: `${filesFound}` })}`;
+      return (await getJson(transport, route, foundSchema, "its files")).data.map(({ path }) => path);
+    },
+
     async readCatalogue(directory) {
       async function list<Item extends z.ZodType>(name: string, item: Item) {
         const route = `/api/${name}?${inLocation(directory)}`;
-        return (await getJson(transport, route, z.object({ data: z.array(item) }), `its ${name}s`)).data;
+        return (await getJson(transport, route, answer(z.array(item)), `its ${name}s`)).data;
       }
       const [agents, commands, skills, models] = await Promise.all([
         list("agent", agentSchema),
