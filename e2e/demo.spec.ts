@@ -96,6 +96,7 @@ for (const [look, colorScheme, width] of [
       "/inbox/history",
       "/inbox/grants",
       "/sessions",
+      "/sessions/new",
       `/sessions/${waiting.id}`,
       `/sessions/${finished.id}`,
       "/stats",

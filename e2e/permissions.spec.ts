@@ -14,14 +14,16 @@ const readers =
   getMessage getAttachment listInbox countInbox getRequest listGrants listSavedApprovals listHistory summariseHistory exportHistory
   stats exportStats listCostliest exportCostliest listPrices listBudgets readChoice listDevices
   listDefinitions openDefinition draftOverride listRevisions getRevision readLive listDefinitionUsage planReload offerRule
-  listShares getShare listShareMessages getShareMessage getShareAttachment listShareChanges exportShare exportSession listThreads getSharingSettings search`);
+  listShares getShare listShareMessages getShareMessage getShareAttachment listShareChanges exportShare exportSession listThreads getSharingSettings search
+  readProgress listTurns listSessionChanges sessionChoices checkoutChoices planUndo planRedo`);
 const inPerson = words(
   "changePassword createToken revokeToken signOutEverywhere saveChoice addDevice testDevice removeDevice",
 );
 const commenters = words("addComment resolveThread deleteComment giveVerdict revokeShare removePublicLink");
 const members = words(`listPeople decide answer stopAsker listOffers revokeGrant revokeSavedApproval
   editDefinition saveDefinition deleteDefinition moveDefinition reload
-  createShare uploadShare editDraft publishDraft updateShare setAudience askForReview sendFeedback createPublicLink`);
+  createShare uploadShare editDraft publishDraft updateShare setAudience askForReview sendFeedback createPublicLink
+  startSession promptSession sessionFiles checkoutFiles stopSession forkSession undo redo compactSession editSession deleteSession planPurge purgeSession`);
 const admins =
   words(`addServer testConnection testServer editServer shareServer removeServer editPerson signOutPerson
   listInvites invite withdrawInvite listAudit exportAudit listWebhooks addWebhook testWebhook removeWebhook
@@ -134,6 +136,7 @@ test("every route admits exactly who it should, and no answer, page or log line 
       "/inbox/history",
       "/inbox/grants",
       "/sessions",
+      "/sessions/new",
       await pathOf(id),
       "/stats",
       "/stats/budgets",
@@ -153,8 +156,10 @@ test("every route admits exactly who it should, and no answer, page or log line 
       "/settings/people",
       "/settings/audit",
     ]) {
-      const forAdmins = /people|audit|sharing/.test(path);
-      const mayOpen = !forAdmins || expected.includes(path.endsWith("audit") ? "listAudit" : "invite");
+      const needs = { people: "invite", sharing: "invite", audit: "listAudit", new: "startSession" }[
+        path.split("/")[2]
+      ];
+      const mayOpen = !needs || expected.includes(needs);
       expect
         .soft((await send(headers, "GET", path)).status, `${who}: ${path}`)
         .toBe(who === "signed out" ? 307 : mayOpen ? 200 : 404);
@@ -163,7 +168,9 @@ test("every route admits exactly who it should, and no answer, page or log line 
     const admitted = [];
     for (const name of names) {
       const [method, template] = endpoints[name].route.split(" ");
-      const spared = name === "removeServer" && expected.includes(name);
+      const spared =
+        /^(removeServer|deleteSession|purgeSession|forkSession|compactSession|undo)$/.test(name) &&
+        expected.includes(name);
       const path = template
         .replace("{id}", (!spared && ids[template.split("/")[2]]) || "none")
         .replace("{messageId}", messageId)

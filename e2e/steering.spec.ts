@@ -98,7 +98,7 @@ for (const dialect of [1, 2]) {
     expect((await wheelhouse.api("/sessions")).items).toHaveLength(2);
     await expect(transcript.getByText(prompt)).toHaveCount(1);
     await expect(transcript.getByText("First admin")).toBeVisible();
-    await expect(transcript.getByRole("img", { name: "dot.png" })).toBeVisible();
+    await expect(transcript.getByRole("link", { name: "dot.png" })).toBeVisible();
     await expect(transcript.getByRole("article").last()).toContainText(/plan.*m2.*deep/);
 
     await test.step("a command completes, a double click sends it once, and Stop ends it", async () => {

@@ -93,7 +93,7 @@ export function PromptBox({ site, name, current = {}, placeholder, isMain, send,
           )}
         />
         <div className="flex items-end gap-1.5 p-1.5">
-          <div className="flex min-w-0 flex-1 flex-wrap">
+          <div className="flex min-w-0 flex-1 sm:flex-wrap max-sm:*:min-w-0 max-sm:*:shrink">
             <ChoiceSelects choices={choices.data} current={current} chosen={typed} onChange={change} />
           </div>
           <input

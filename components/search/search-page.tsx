@@ -9,8 +9,9 @@ import { useUsageChoices } from "@/components/stats/usage-choices";
 import { Button } from "@/components/ui/button";
 import { useClock } from "@/components/ui/clock";
 import { DayRange, FilterSelects, SearchInput } from "@/components/ui/form";
-import { FilterBar, PageHeader } from "@/components/ui/page";
+import { PageHeader } from "@/components/ui/page";
 import { Pager, usePager } from "@/components/ui/pager";
+import { SearchBar } from "@/components/ui/search-bar";
 import { EmptyState, Loaded } from "@/components/ui/states";
 import { type SearchFilters, searchFilters } from "@/lib/contracts/filters";
 import { searchQuery } from "@/lib/queries/options";
@@ -31,15 +32,20 @@ function Filters({
     tool: useUsageChoices("tool"),
     state: stateOptions,
   };
+  const { q, cursor: _, ...narrowing } = filters;
   return (
-    <FilterBar>
-      <SearchInput
-        label="Search sessions"
-        autoFocus
-        className="w-full"
-        value={filters.q}
-        onChange={(q) => onChange({ q })}
-      />
+    <SearchBar
+      isFiltered={Object.values(narrowing).some(Boolean)}
+      search={
+        <SearchInput
+          label="Search sessions"
+          autoFocus
+          className="max-sm:flex-1 sm:w-full"
+          value={q}
+          onChange={(typed) => onChange({ q: typed })}
+        />
+      }
+    >
       {filters.session && (
         <Button aria-label="Search all sessions" onClick={() => onChange({ session: null })}>
           One session
@@ -48,7 +54,7 @@ function Filters({
       )}
       <FilterSelects choices={choices} values={filters} onChange={onChange} />
       <DayRange values={filters} onChange={onChange} />
-    </FilterBar>
+    </SearchBar>
   );
 }
 

@@ -1,6 +1,7 @@
 import { usePlaceChoices } from "@/components/servers/place-choices";
 import { useUsageChoices } from "@/components/stats/usage-choices";
 import { FilterSelects, SearchInput, Select } from "@/components/ui/form";
+import { SearchBar } from "@/components/ui/search-bar";
 import type { SessionFilters } from "@/lib/contracts/filters";
 import { stateOptions } from "./session-state";
 
@@ -22,30 +23,35 @@ interface Props {
 
 export function SessionFilterBar({ filters, onChange }: Props) {
   const choices = { state: stateOptions, ...usePlaceChoices(), model: useUsageChoices("model") };
+  const { project, server, model, state, archived } = filters;
 
   return (
-    <div className="flex shrink-0 gap-2 border-b px-4 py-2 max-sm:flex-col sm:px-6">
-      <SearchInput
-        label="Filter by title"
-        className="sm:w-56"
-        value={filters.title}
-        onChange={(title) => onChange({ title })}
-      />
-      <div className="flex flex-1 flex-wrap gap-2 sm:*:last:ml-auto">
-        <FilterSelects choices={choices} values={filters} onChange={onChange} />
-        <Select
-          label="Archived or not"
-          value={filters.archived}
-          options={shelves}
-          onChange={(archived) => onChange({ archived })}
+    <SearchBar
+      isFiltered={Boolean(project ?? server ?? model ?? state) || archived === "true"}
+      search={
+        <SearchInput
+          label="Filter by title"
+          className="max-sm:flex-1 sm:w-56"
+          value={filters.title}
+          onChange={(title) => onChange({ title })}
         />
+      }
+    >
+      <FilterSelects choices={choices} values={filters} onChange={onChange} />
+      <Select
+        label="Archived or not"
+        value={archived}
+        options={shelves}
+        onChange={(value) => onChange({ archived: value })}
+      />
+      <span className="sm:ml-auto">
         <Select
           label="Sort by"
           value={filters.sort}
           options={sorts}
           onChange={(sort) => onChange({ sort })}
         />
-      </div>
-    </div>
+      </span>
+    </SearchBar>
   );
 }

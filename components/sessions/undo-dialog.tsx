@@ -55,8 +55,8 @@ export function UndoDialog({ session, step, messageId, onClose }: Props) {
           <Form onValues={() => change.mutate(undefined, { onSuccess: onClose })} className="space-y-4">
             <p className="text-muted">
               {step === "undo"
-                ? "The agent forgets them. You can redo until the next prompt."
-                : "The agent sees them again."}{" "}
+                ? "The agent forgets what was said and done. You can redo until the next prompt."
+                : "The agent remembers what was undone."}{" "}
               {files.length === 0
                 ? "No file is restored."
                 : "Any change made to these files since is replaced too."}

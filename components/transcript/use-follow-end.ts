@@ -45,6 +45,8 @@ export function useFollowEnd(startsAtEnd: boolean, isEndMissing: boolean) {
     };
 
     observer.observe(content.current);
+    // A prompt box that grows takes its room from here.
+    observer.observe(element);
     const listening = new AbortController();
     element.addEventListener("scroll", onScroll, listening);
     element.addEventListener("click", onClick, listening);

@@ -141,8 +141,9 @@ export function Select<Value extends string>({
           quiet
             ? "rounded-md bg-surface pl-2 text-[16px] text-muted hover:bg-hover hover:text-ink sm:text-xs"
             : controlClasses,
-          "h-9 appearance-none truncate pr-7 sm:h-8",
-          full ? "w-full" : "field-sizing-content max-w-48",
+          "h-9 appearance-none truncate sm:h-8",
+          quiet ? "pr-6" : "pr-7",
+          full ? "w-full" : "field-sizing-content min-w-0 max-w-48",
           !value && "text-muted",
         )}
       >
