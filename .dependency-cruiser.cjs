@@ -21,6 +21,10 @@ module.exports = {
       path: "^lib/server/|^node_modules/(kysely|pg|better-sqlite3)/",
       pathNot: "^lib/server/(opencode/|masking/|assessment/|paths)",
     }),
+    forbid("connector-has-no-database", "^lib/connector/", {
+      path: "^lib/server/",
+      pathNot: "^lib/server/(opencode/|masking/|paths|ids|vault)",
+    }),
     forbid("versions-stay-in-adapters", "^(?!lib/server/opencode/|lib/testing/)", {
       path: "^lib/server/opencode/v\\d/|^node_modules/@opencode-ai/",
     }),

@@ -108,6 +108,7 @@ for (const [look, colorScheme, width] of [
       `/reviews/${share.id}?tab=files&diff=split`,
       `/reviews/${share.id}?tab=comments`,
       "/settings/sharing",
+      "/settings/data",
       "/agents",
       "/agents/skills",
       "/agents/rules",

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { bash } from "@/lib/demo/scripted-model";
 import { tryPort } from "@/lib/local/ports";
 import { startAgents } from "@/lib/testing/agents";
+import { createCertificate } from "@/lib/testing/certificate";
 import { startProxy } from "@/lib/testing/faulty-network";
 import { launchWheelhouse, startWheelhouse } from "@/lib/testing/wheelhouse-process";
 import {
@@ -199,13 +200,8 @@ test.describe("behind a TLS proxy", () => {
   test.use({ ignoreHTTPSErrors: true });
 
   test("one setting makes links, cookies, writes and the stream work", async ({ page, scratch }) => {
-    const pem = execFileSync(
-      "openssl",
-      "req -x509 -newkey rsa:2048 -nodes -subj /CN=localhost -keyout - -out -".split(" "),
-      { stdio: "pipe" },
-    );
     const port = await tryPort();
-    const proxy = await startProxy(scratch, `http://127.0.0.1:${port}`, { key: pem, cert: pem });
+    const proxy = await startProxy(scratch, `http://127.0.0.1:${port}`, createCertificate(scratch));
     const wheelhouse = await startWheelhouse(scratch, {
       port,
       env: { WHEELHOUSE_PUBLIC_URL: `${proxy.url}/` },

@@ -7,7 +7,7 @@ import { expect, firstAdmin, startTeam, test } from "./fixtures";
 // Written out here rather than read from the role table, so that a mistake in either shows.
 const words = (text) => text.trim().split(/\s+/);
 const anyone = words(
-  "health openApi join signIn beginSingleSignOn finishSingleSignOn getLinked listLinkedMessages getLinkedMessage getLinkedAttachment listLinkedChanges",
+  "health ready joinMachine openApi join signIn beginSingleSignOn finishSingleSignOn getLinked listLinkedMessages getLinkedMessage getLinkedAttachment listLinkedChanges",
 );
 const readers =
   words(`events me signOut listTokens listServers getServer listProjects listSessions getSession listMessages
@@ -23,11 +23,11 @@ const commenters = words("addComment resolveThread deleteComment giveVerdict rev
 const members = words(`listPeople decide answer stopAsker listOffers revokeGrant revokeSavedApproval
   editDefinition saveDefinition deleteDefinition moveDefinition reload
   createShare uploadShare editDraft publishDraft updateShare setAudience askForReview sendFeedback createPublicLink
-  startSession promptSession sessionFiles checkoutFiles stopSession forkSession undo redo compactSession editSession deleteSession planPurge purgeSession`);
+  createMachineLine addMachine startSession promptSession sessionFiles checkoutFiles stopSession forkSession undo redo compactSession editSession deleteSession planPurge purgeSession`);
 const admins =
   words(`addServer testConnection testServer editServer shareServer removeServer editPerson signOutPerson
   listInvites invite withdrawInvite listAudit exportAudit listWebhooks addWebhook testWebhook removeWebhook
-  setPrice addBudget editBudget removeBudget setSharingSettings`);
+  setPrice addBudget editBudget removeBudget setSharingSettings metrics getRetention setRetention`);
 const allowed = {
   "signed out": anyone,
   viewer: [...anyone, ...readers, ...commenters, ...inPerson],
@@ -37,7 +37,7 @@ const allowed = {
   "admin's read-only token": [
     ...anyone,
     ...readers,
-    ...words("listPeople listInvites listAudit exportAudit listWebhooks"),
+    ...words("listPeople listInvites listAudit exportAudit listWebhooks metrics getRetention"),
   ],
 };
 
@@ -145,6 +145,7 @@ test("every route admits exactly who it should, and no answer, page or log line 
       "/reviews",
       `/reviews/${share.id}`,
       "/settings/sharing",
+      "/settings/data",
       "/agents",
       "/agents/skills",
       "/agents/rules",
@@ -156,9 +157,13 @@ test("every route admits exactly who it should, and no answer, page or log line 
       "/settings/people",
       "/settings/audit",
     ]) {
-      const needs = { people: "invite", sharing: "invite", audit: "listAudit", new: "startSession" }[
-        path.split("/")[2]
-      ];
+      const needs = {
+        people: "invite",
+        sharing: "invite",
+        data: "invite",
+        audit: "listAudit",
+        new: "startSession",
+      }[path.split("/")[2]];
       const mayOpen = !needs || expected.includes(needs);
       expect
         .soft((await send(headers, "GET", path)).status, `${who}: ${path}`)

@@ -18,21 +18,31 @@ cpSync(".next/standalone", "dist", {
 cpSync(".next/static", "dist/.next/static", { recursive: true });
 cpSync("public", "dist/public", { recursive: true });
 
-await build({
-  entryPoints: ["lib/cli/main.ts"],
-  outdir: "dist/cli",
+const forNode = {
   bundle: true,
-  splitting: true,
   platform: "node",
   format: "esm",
   target: "node20",
   minifyWhitespace: true,
-  // The driver is compiled for the user's platform at install.
-  external: ["better-sqlite3", "pg-native"],
   // Its default entry loads its parts in a way that no bundler can follow.
   alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" },
   // Bundled CommonJS packages still call `require` for Node's own modules.
-  banner: { js: 'const require = process.getBuiltinModule("module").createRequire(import.meta.url);' },
+  banner: {
+    js: 'import { createRequire as requireFrom } from "node:module"; const require = requireFrom(import.meta.url);',
+  },
+} as const;
+
+// The driver is compiled for the user's platform at install.
+const external = ["better-sqlite3", "pg-native"];
+await build({ ...forNode, entryPoints: ["lib/cli/main.ts"], outdir: "dist/cli", splitting: true, external });
+
+// Each is one file, which machines download.
+await build({
+  ...forNode,
+  entryPoints: { connect: "lib/cli/connector-main.ts", plugin: "lib/connector/plugin.ts" },
+  outdir: "dist/public",
+  outExtension: { ".js": ".mjs" },
+  minify: true,
 });
 
 const stray = readdirSync("dist", { recursive: true, withFileTypes: true }).find(

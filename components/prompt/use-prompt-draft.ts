@@ -14,22 +14,28 @@ const newId = () => crypto.getRandomValues(new Uint32Array(6)).join("-").slice(0
  */
 export function usePromptDraft(name: string) {
   const { key, draft = { text: "" }, keep, isKept } = useDraft<Typed>("prompts", name);
+  // IndexedDB tells no other tab of a change, so this does.
+  const stamp = useDraft<string>("prompts", `${name} images`);
   const [images, setImages] = useState<PromptImage[]>();
   const [areImagesKept, setAreImagesKept] = useState(true);
 
+  // biome-ignore lint/correctness/useExhaustiveDependencies: the stamp says when to read again
   useEffect(() => {
     get<PromptImage[]>(key).then(
       (kept = []) => setImages(kept),
       () => setImages([]),
     );
-  }, [key]);
+  }, [key, stamp.draft]);
 
   const change = (typed: Partial<Typed>) => keep({ ...draft, ...typed, id: newId() });
 
   function keepImages(next: PromptImage[]): void {
     setImages(next);
     (next.length > 0 ? set(key, next) : del(key)).then(
-      () => setAreImagesKept(true),
+      () => {
+        setAreImagesKept(true);
+        stamp.keep(next.length > 0 ? newId() : undefined);
+      },
       () => setAreImagesKept(next.length === 0),
     );
   }

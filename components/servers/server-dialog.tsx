@@ -84,3 +84,16 @@ export function ServerDialog({ server, onClose }: { server?: Server; onClose(): 
     </Dialog>
   );
 }
+
+/** A connected machine has nothing else to edit. */
+export function RenameDialog({ server, onClose }: { server: Server; onClose(): void }) {
+  const save = useSaveServer(server.id);
+  return (
+    <Dialog title={`Rename ${server.name}`} onClose={onClose}>
+      <Form onValues={({ name }) => save.mutate({ name }, { onSuccess: onClose })} className="space-y-4">
+        <Field label="Name" name="name" defaultValue={server.name} maxLength={80} required />
+        <DialogActions change={save} submit="Save" onClose={onClose} />
+      </Form>
+    </Dialog>
+  );
+}

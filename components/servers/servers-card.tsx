@@ -8,13 +8,15 @@ import { ConfirmButton, DialogButton } from "@/components/ui/dialog-parts";
 import { Card, ListRow } from "@/components/ui/page";
 import { EmptyState, Loaded, Notice } from "@/components/ui/states";
 import { plural } from "@/lib/contracts/format";
+import { acceptLabels } from "@/lib/contracts/machine-terms";
 import { hasScope } from "@/lib/contracts/roles";
 import type { Server } from "@/lib/contracts/servers";
 import { useActor } from "@/lib/queries/actor";
 import { useRemoveServer } from "@/lib/queries/mutations";
 import { removedServersQuery, serversQuery } from "@/lib/queries/options";
+import { ConnectDialog } from "./connect-dialog";
 import { describeAudience, describeSharing } from "./describe-sharing";
-import { ServerDialog } from "./server-dialog";
+import { RenameDialog, ServerDialog } from "./server-dialog";
 import { ServerStatus, SyncProgress } from "./server-status";
 import { SharingDialog } from "./sharing-dialog";
 
@@ -27,7 +29,7 @@ function AccessButton({ server }: { server: Server }) {
 function ServerRow({ server }: { server: Server }) {
   const remove = useRemoveServer(server.id);
 
-  const { name, url, version, sessions, lastContactAt, problem } = server;
+  const { name, url, version, sessions, lastContactAt, problem, accepts } = server;
   const contact = lastContactAt ? (
     <>
       last contact <Ago at={lastContactAt} />
@@ -48,20 +50,35 @@ function ServerRow({ server }: { server: Server }) {
             </span>
           </>
         }
-        facts={[url, version && `opencode ${version}`, version && plural(sessions.total, "session"), contact]}
+        facts={[
+          accepts ? `A connected machine that ${acceptLabels[accepts]}` : url,
+          version && `opencode ${version}`,
+          version && plural(sessions.total, "session"),
+          contact,
+        ]}
       >
         {server.access.manage && (
           <>
             <AccessButton server={server} />
-            <DialogButton label="Edit" render={(close) => <ServerDialog server={server} onClose={close} />} />
+            <DialogButton
+              label={accepts ? "Rename" : "Edit"}
+              render={(close) =>
+                accepts ? (
+                  <RenameDialog server={server} onClose={close} />
+                ) : (
+                  <ServerDialog server={server} onClose={close} />
+                )
+              }
+            />
             <ConfirmButton
               label="Remove"
               question={`Remove ${name}?`}
               confirm="Remove server"
               change={remove}
             >
-              Wheelhouse stops following it and forgets its password. Its sessions and usage stay in the
-              archive, for the same people as now, and opencode itself is not touched.
+              Wheelhouse stops following it and {accepts ? "revokes its credential" : "forgets its password"}.
+              Its sessions and usage stay in the archive, for the same people as now, and opencode itself is
+              not touched.
             </ConfirmButton>
           </>
         )}
@@ -69,7 +86,9 @@ function ServerRow({ server }: { server: Server }) {
       <p className="text-muted">{describeSharing(server)}</p>
       <SyncProgress server={server} />
       {problem && (
-        <Notice tone={server.state === "error" ? "bad" : "warn"}>{problem} Wheelhouse keeps trying.</Notice>
+        <Notice tone={server.state === "error" ? "bad" : "warn"}>
+          {problem} {!accepts && "Wheelhouse keeps trying."}
+        </Notice>
       )}
       {sessions.unreadable > 0 && (
         <Notice tone="warn">
@@ -80,21 +99,32 @@ function ServerRow({ server }: { server: Server }) {
   );
 }
 
-function AddServerButton() {
-  if (!hasScope(useActor(), "servers:manage")) return null;
+function AddButtons() {
+  const actor = useActor();
   return (
-    <DialogButton look="primary" label="Add server" render={(close) => <ServerDialog onClose={close} />} />
+    <span className="flex gap-2">
+      {hasScope(actor, "servers:connect") && (
+        <DialogButton label="Connect a machine" render={(close) => <ConnectDialog onClose={close} />} />
+      )}
+      {hasScope(actor, "servers:manage") && (
+        <DialogButton
+          look="primary"
+          label="Add server"
+          render={(close) => <ServerDialog onClose={close} />}
+        />
+      )}
+    </span>
   );
 }
 
 export function ServersCard() {
   return (
-    <Card title="Servers" action={<AddServerButton />}>
+    <Card title="Servers" action={<AddButtons />}>
       <Loaded query={useQuery(serversQuery())}>
         {({ items }) =>
           items.length === 0 ? (
             <EmptyState icon={ServerIcon} title="No servers yet">
-              Run <code>opencode serve</code> where your agents work. An admin then adds its address here.
+              Connect your own machine, or have an admin add the address of an <code>opencode serve</code>.
             </EmptyState>
           ) : (
             <ul className="divide-y">

@@ -19,6 +19,7 @@ import { ErrorDialog } from "@/components/ui/dialog-parts";
 import { Menu, type MenuItem } from "@/components/ui/menu";
 import { sharesQuery, usePreviewShare } from "@/lib/queries/shares";
 import { useEditSession } from "@/lib/queries/steering";
+import { isAtWork } from "./session-state";
 import { type OpenDialog, useSteering } from "./steering-context";
 
 const grouped = (groups: (MenuItem | false | undefined)[][]): MenuItem[] =>
@@ -65,7 +66,7 @@ export function SessionActions() {
         !purged && {
           label: "Purge from the archive",
           icon: Eraser,
-          refusal: stale ? null : busy,
+          refusal: isAtWork(session) && !stale ? busy : null,
           run: dialog("purge"),
         },
     ],

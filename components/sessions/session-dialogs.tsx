@@ -37,13 +37,17 @@ function TerminalDialog({ session, onClose }: Props) {
   return (
     <Dialog wide title="Continue in a terminal" onClose={onClose}>
       <div className="space-y-2">
-        <p className="text-muted">
-          Through the server, so that its requests still reach the inbox. Set <code>{variable}</code> to the
-          server's password first.
-        </p>
-        <CopyField label="Command through the server" text={commands?.attached ?? ""} />
-        <p className="pt-3 text-muted">
-          Or by itself, on the machine that runs {session.serverName}, with no password.
+        {server?.url && (
+          <>
+            <p className="text-muted">
+              Through the server, so that its requests still reach the inbox. Set <code>{variable}</code> to
+              the server's password first.
+            </p>
+            <CopyField label="Command through the server" text={commands?.attached ?? ""} />
+          </>
+        )}
+        <p className="text-muted not-first:pt-3">
+          By itself, on the machine that runs {session.serverName}, with no password.
         </p>
         <CopyField label="Command on that machine" text={commands?.local ?? ""} />
         <div className="flex justify-end pt-3">

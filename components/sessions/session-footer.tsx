@@ -4,15 +4,17 @@ import { SessionRequests } from "@/components/inbox/kept-cards";
 import { Status } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { EmptyState, Notice } from "@/components/ui/states";
+import { plural } from "@/lib/contracts/format";
 import type { SessionDetail } from "@/lib/contracts/sessions";
 import { inboxQuery } from "@/lib/queries/options";
+import { isAtWork } from "./session-state";
 import { useSteering } from "./steering-context";
 
 /** What follows the last message: what the session waits for, and anything that makes the transcript incomplete. */
 export function SessionFooter({ session }: { session: SessionDetail }) {
   const inTree = useQuery(inboxQuery({ session: session.rootId })).data?.items ?? [];
   const pending = inTree.filter(({ sessionPath }) => sessionPath.some(({ id }) => id === session.id));
-  const { state, stale, problem, retry, failure, undone } = session;
+  const { state, stale, problem, retry, failure, undone, queuedBy } = session;
   const { isSteered, open } = useSteering();
   return (
     <div className="space-y-3">
@@ -24,6 +26,12 @@ export function SessionFooter({ session }: { session: SessionDetail }) {
           action={isSteered && <Button onClick={() => open({ name: "redo" })}>Redo</Button>}
         >
           The marked turns are undone. The next prompt makes that final.
+        </Notice>
+      )}
+      {queuedBy.length > 0 && state !== "gone" && (
+        <Notice tone="info">
+          {plural(queuedBy.length, "prompt")} from {[...new Set(queuedBy)].join(", ")} will be taken up{" "}
+          {isAtWork(session) ? "at the agent's next step" : "along with the next one"}.
         </Notice>
       )}
       {problem && <Notice tone="bad">This transcript cannot be read. {problem}</Notice>}

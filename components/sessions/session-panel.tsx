@@ -7,6 +7,7 @@ import { Button } from "@/components/ui/button";
 import { SearchInput } from "@/components/ui/form";
 import { PanelSection } from "@/components/ui/panel";
 import { formatCompact } from "@/lib/contracts/format";
+import { isAccepted } from "@/lib/contracts/machine-terms";
 import type { Progress, SessionDetail } from "@/lib/contracts/sessions";
 import { choicesQuery, turnsQuery } from "@/lib/queries/steering";
 import { FoundInSession } from "./found-in-session";
@@ -24,7 +25,7 @@ function ContextUse({ session, progress: { context, latest } }: Props) {
   // The prompt box asks too. Otherwise only where opencode has the directory loaded anyway.
   const choices = useQuery({
     ...choicesQuery(`/sessions/${session.id}`),
-    enabled: isAtWork(session) && !session.stale,
+    enabled: isAtWork(session) && !session.stale && isAccepted(session, "everything"),
   });
   const limit = choices.data?.models.find(({ id }) => id === latest.model)?.context;
   if (context === null) return null;

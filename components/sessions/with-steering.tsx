@@ -2,6 +2,7 @@ import dynamic from "next/dynamic";
 import { useRouter } from "next/navigation";
 import { type ReactNode, useMemo, useState } from "react";
 import { ErrorDialog } from "@/components/ui/dialog-parts";
+import { acceptLabels } from "@/lib/contracts/machine-terms";
 import type { SessionDetail } from "@/lib/contracts/sessions";
 import { useForkSession } from "@/lib/queries/steering";
 import { isAtWork } from "./session-state";
@@ -18,7 +19,9 @@ export function WithSteering({ session, children }: { session: SessionDetail; ch
   const { mutate, isPending } = forking;
 
   const controls = useMemo((): SteeringControls => {
-    const away = session.stale ? `Not in contact with ${session.serverName}.` : null;
+    const { stale, serverName, accepts } = session;
+    const declined = accepts && accepts !== "everything" ? `${serverName} ${acceptLabels[accepts]}.` : null;
+    const away = declined ?? (stale ? `Not in contact with ${serverName}.` : null);
     return {
       session,
       isSteered: session.canAct && session.parentId === null && session.state !== "gone",

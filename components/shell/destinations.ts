@@ -46,6 +46,7 @@ const settingsTabs = [
   { href: "/settings", label: "Servers", scope: "servers:read" },
   { href: "/settings/people", label: "People", scope: "people:manage" },
   { href: "/settings/sharing", label: "Sharing", scope: "shares:manage" },
+  { href: "/settings/data", label: "Data", scope: "retention:manage" },
   { href: "/settings/audit", label: "Audit log", scope: "audit:read" },
   { href: "/settings/notifications", label: "Notifications", scope: "account:read" },
   { href: "/settings/account", label: "Account", scope: "account:read" },

@@ -1,11 +1,8 @@
 import { Command, InvalidArgumentError } from "commander";
-import { isAppError } from "@/lib/contracts/errors";
-import { serverUrlSchema } from "@/lib/contracts/servers";
 import manifest from "@/package.json" with { type: "json" };
+import { asConnect, runCommand, withPlaces } from "./command-parts";
 import type { ServeOptions } from "./serve";
-import { defaultDataDir } from "./settings";
 import type { ShareOptions } from "./share";
-import { shutDown, shutDownOnSignals } from "./shutdown";
 import type { StatsOptions } from "./stats";
 import type { WebServer } from "./web-server";
 
@@ -21,28 +18,15 @@ function parseCount(text: string): number {
   return Number(text);
 }
 
-function collectUrl(text: string, earlier: string[]): string[] {
-  const { data, error } = serverUrlSchema.safeParse(text);
-  if (error) throw new InvalidArgumentError(`It ${error.issues[0]?.message}.`);
-  return [...earlier, data];
-}
-
 export async function runProgram(webServer: WebServer): Promise<void> {
   // A copy from before Next adds to it, since opencode inherits from this.
   const env = { ...process.env };
-  const program = new Command("wheelhouse")
+  const program = withPlaces(new Command("wheelhouse"), env)
     .description(manifest.description)
     .version(manifest.version)
     .configureHelp({ showGlobalOptions: true })
     .option("--port <port>", "port to listen on", parsePort, 4700)
     .option("--host <host>", "address to listen on", "127.0.0.1")
-    .option("--data-dir <dir>", "where the database and the key are kept", defaultDataDir(env))
-    .option(
-      "--opencode <url>",
-      "add a team server, with OPENCODE_SERVER_PASSWORD (repeatable)",
-      collectUrl,
-      [],
-    )
     .option("--no-discover", "do not find or start a local opencode")
     .action(async (options: ServeOptions) => (await import("./serve")).serve(options, env, webServer));
 
@@ -78,9 +62,27 @@ export async function runProgram(webServer: WebServer): Promise<void> {
       (await import("./reset-password")).resetPassword(email, program.opts<ServeOptions>(), env),
     );
 
-  shutDownOnSignals();
-  await program.parseAsync().catch((error) => {
-    console.error(isAppError(error) ? error.message : error);
-    return shutDown(1);
-  });
+  asConnect(program.command("connect"), env);
+
+  program
+    .command("backup <file>")
+    .description("write the whole database to a file, also while Wheelhouse runs")
+    .action(async (file: string) =>
+      (await import("./backup")).backUp(file, program.opts<ServeOptions>(), env),
+    );
+
+  program
+    .command("restore <file>")
+    .description("read a backup into a new database, SQLite or PostgreSQL")
+    .option("--without-key", "although the key differs, which loses all that is encrypted")
+    .action(async (file: string, _, command: Command) =>
+      (await import("./backup")).restore(file, command.optsWithGlobals(), env),
+    );
+
+  program
+    .command("doctor")
+    .description("check this set-up, and say what to fix")
+    .action(async () => (await import("./doctor")).runDoctor(program.opts<ServeOptions>(), env));
+
+  await runCommand(program);
 }

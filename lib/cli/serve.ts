@@ -1,7 +1,7 @@
 import { hostname } from "node:os";
 import { resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { AppError, messageOf } from "@/lib/contracts/errors";
+import { messageOf } from "@/lib/contracts/errors";
 import type { Environment } from "@/lib/local/environment";
 import { findService, loginFrom } from "@/lib/local/find-opencode";
 import { findOrStartOpencode } from "@/lib/local/local-opencode";
@@ -11,7 +11,7 @@ import { lapseGrants } from "@/lib/server/grants/store-grants";
 import { type Runtime, shareRuntime } from "@/lib/server/runtime";
 import { registerLocalServer, registerTeamServer } from "@/lib/server/servers/startup-servers";
 import { startRuntime } from "@/lib/server/start-runtime";
-import { type Address, checkAddress, readRuntimeOptions } from "./settings";
+import { type Address, cannotOpen, checkAddress, readRuntimeOptions } from "./settings";
 import { onShutdown } from "./shutdown";
 import type { WebServer } from "./web-server";
 
@@ -25,11 +25,7 @@ const serviceCheckMs = 5000;
 
 export async function openRuntime(env: Environment, dataDir: string, address: Address): Promise<Runtime> {
   const options = await readRuntimeOptions(env, dataDir, address);
-  const { runtime, close } = await startRuntime(options).catch((error) => {
-    const place =
-      options.database.engine === "sqlite" ? options.database.file : "the database at DATABASE_URL";
-    throw new AppError("unavailable", `Cannot open ${place} (${messageOf(error) || error.code}).`);
-  });
+  const { runtime, close } = await startRuntime(options).catch(cannotOpen(options.database));
   onShutdown(close);
   shareRuntime(runtime);
   return runtime;
@@ -40,6 +36,8 @@ export async function openDoors(runtime: Runtime, address: Address, webServer: W
   // Before the web server, or the API would briefly report the servers' states from the last run.
   await runtime.fleet.reload();
   await webServer(address);
+  runtime.log.info({ url: runtime.settings.url, engine: runtime.engine }, "Started");
+  onShutdown(() => runtime.log.info("Stopping"));
   const link = await createFirstAdminLink(runtime);
   const invitation = link ? `\nCreate the first admin with this one-time link:\n  ${link}\n` : "";
   console.log(`\nWheelhouse is running at ${runtime.settings.url}\n${invitation}`);

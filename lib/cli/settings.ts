@@ -1,23 +1,18 @@
+import { existsSync } from "node:fs";
 import { access, constants, mkdir } from "node:fs/promises";
 import { isIPv6 } from "node:net";
-import { homedir } from "node:os";
 import { join } from "node:path";
-import { AppError } from "@/lib/contracts/errors";
+import { AppError, isAppError } from "@/lib/contracts/errors";
 import type { Environment } from "@/lib/local/environment";
 import { tryPort } from "@/lib/local/ports";
 import { readOrCreateSecret } from "@/lib/local/secret-file";
 import type { OidcSettings } from "@/lib/server/accounts/single-sign-on";
+import type { DatabaseLocation } from "@/lib/server/db/open-database";
 import type { RuntimeOptions } from "@/lib/server/start-runtime";
 
 export interface Address {
   host: string;
   port: number;
-}
-
-export function defaultDataDir(env: Environment): string {
-  return (
-    env.WHEELHOUSE_DATA_DIR || join(env.XDG_DATA_HOME || join(homedir(), ".local", "share"), "wheelhouse")
-  );
 }
 
 export const databaseFile = (dataDir: string) => join(dataDir, "wheelhouse.db");
@@ -89,10 +84,38 @@ function readOidc(env: Environment): OidcSettings | undefined {
   };
 }
 
+/** At a terminal, only what needs attention. */
+function readLogLevel({ WHEELHOUSE_LOG_LEVEL: level }: Environment): string {
+  if (!level) return process.stderr.isTTY ? "warn" : "info";
+  if (["info", "warn", "error"].includes(level)) return level;
+  throw refuse("WHEELHOUSE_LOG_LEVEL must be info, warn or error.");
+}
+
+export function requireDatabase({ DATABASE_URL }: Environment, dataDir: string): void {
+  if (!DATABASE_URL && !existsSync(databaseFile(dataDir)))
+    throw new AppError(
+      "not_found",
+      `There is no Wheelhouse database in ${dataDir}; give its --data-dir or DATABASE_URL.`,
+    );
+}
+
+export const describeDatabase = (database: DatabaseLocation) =>
+  database.engine === "sqlite" ? database.file : "the database at DATABASE_URL";
+
+export const cannotOpen = (database: DatabaseLocation) => (error: NodeJS.ErrnoException) => {
+  throw isAppError(error)
+    ? error
+    : new AppError(
+        "unavailable",
+        `Cannot open ${describeDatabase(database)} (${error.message || error.code}).`,
+      );
+};
+
 export async function readRuntimeOptions(
   env: Environment,
   dataDir: string,
   address: Address,
+  readSecret = readOrCreateSecret,
 ): Promise<RuntimeOptions> {
   const { DATABASE_URL } = env;
   if (DATABASE_URL && !/^postgres(ql)?:\/\//.test(DATABASE_URL)) {
@@ -107,7 +130,8 @@ export async function readRuntimeOptions(
     url,
     adminToken,
     oidc,
-    secret: secret ?? (await readOrCreateSecret(join(dataDir, "secret.key"))),
+    logLevel: readLogLevel(env),
+    secret: secret ?? (await readSecret(join(dataDir, "secret.key"))),
     database: DATABASE_URL
       ? { engine: "postgres", url: DATABASE_URL }
       : { engine: "sqlite", file: databaseFile(dataDir) },

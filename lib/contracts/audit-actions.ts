@@ -13,6 +13,7 @@ export const auditActions = {
   "token.create": "created an API token",
   "token.revoke": "revoked an API token",
   "server.add": "added a server",
+  "server.connect": "connected a machine",
   "server.edit": "edited a server",
   "server.access": "changed who may use a server",
   "server.remove": "removed a server",
@@ -49,6 +50,7 @@ export const auditActions = {
   "share.revoke": "revoked a share",
   "share.link": "made a public link",
   "share.unlink": "ended a public link",
+  "settings.retention": "changed how long transcripts are kept",
   "settings.sharing": "changed whether public links are allowed",
 } as const;
 

@@ -5,7 +5,8 @@ export interface Endpoint {
   /** The method and the path, with `{name}` for a parameter. */
   route: `${"GET" | "POST" | "PUT" | "PATCH" | "DELETE"} /api/${string}`;
   summary: string;
-  permission: Scope | "public";
+  /** `machine` admits a connected machine's credential, which no other route does. */
+  permission: Scope | "public" | "machine";
   /** The query of a GET, or else the JSON body. */
   input?: z.ZodType;
   /** The body is a file, and the input is in the query. */

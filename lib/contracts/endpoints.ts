@@ -15,6 +15,7 @@ import { approvalEndpoints } from "./approval-endpoints";
 import { auditEntrySchema, auditExportSchema, auditQuerySchema } from "./audit";
 import { definitionEndpoints } from "./definition-endpoints";
 import { done, type Endpoint } from "./endpoint";
+import { machineEndpoints } from "./machine-endpoints";
 import { noticeEndpoints } from "./notice-endpoints";
 import { pageOf, pageQuery } from "./paging";
 import {
@@ -31,9 +32,37 @@ import { shareEndpoints } from "./share-endpoints";
 import { steeringEndpoints } from "./steering-endpoints";
 import { usageEndpoints } from "./usage-endpoints";
 
+const retentionDays = z.number().int().min(1).max(36_500);
+const retentionSchema = z.object({ days: retentionDays.nullable().describe("Null keeps them for ever") });
+
 /** The whole HTTP API. A handler can only be built from an entry here, so none lacks a permission. */
 export const endpoints = {
   health: { route: "GET /api/health", summary: "Answers once ready", permission: "public", output: done },
+  ready: {
+    route: "GET /api/ready",
+    summary: "The same, but only while the database answers",
+    permission: "public",
+    output: done,
+  },
+  metrics: {
+    route: "GET /api/metrics",
+    summary: "This replica's figures, for Prometheus",
+    permission: "metrics:read",
+  },
+  getRetention: {
+    route: "GET /api/settings/retention",
+    summary: "How long transcripts are kept, and how many a shorter time would erase",
+    permission: "retention:read",
+    input: z.object({ days: z.coerce.number().pipe(retentionDays).optional() }),
+    output: retentionSchema.extend({ due: z.number() }),
+  },
+  setRetention: {
+    route: "PUT /api/settings/retention",
+    summary: "Purge sessions that have not changed for this many days, from now on",
+    permission: "retention:manage",
+    input: retentionSchema,
+    output: done,
+  },
   openApi: { route: "GET /api/openapi.json", summary: "This description of the API", permission: "public" },
   events: {
     route: "GET /api/events",
@@ -222,6 +251,7 @@ export const endpoints = {
     output: pageOf(projectSchema),
   },
 
+  ...machineEndpoints,
   ...sessionEndpoints,
   ...steeringEndpoints,
   ...approvalEndpoints,

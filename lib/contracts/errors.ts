@@ -36,6 +36,22 @@ export function isAppError(error: unknown, ...codes: ErrorCode[]): error is AppE
   return codes.length === 0 || codes.includes((error as AppError).code);
 }
 
+/** What is left of an error once it has crossed to another process. `status` is that of opencode's refusal. */
+export interface SentError {
+  code: ErrorCode;
+  message: string;
+  status?: number;
+}
+
+export function packError(error: unknown): SentError {
+  if (!isAppError(error))
+    return { code: "internal", message: "Something went wrong; the log there has the cause." };
+  return { code: error.code, message: error.message, status: (error as { status?: number }).status };
+}
+
+export const unpackError = ({ code, message, status }: SentError) =>
+  Object.assign(new AppError(code, message), { status });
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

@@ -23,7 +23,10 @@ export type LiveEvent =
 
 type ServerEvent = { serverId: string } & (
   | { type: "servers" | "sessions" | "requests" | "definitions" }
-  | ({ type: "messages" } & InSession)
+  | ({
+      type: "messages" /** Those whose streamed text the archive now has. */;
+      finished?: string[];
+    } & InSession)
   | ({ type: "text" } & InSession & TextEdit)
 );
 

@@ -17,6 +17,7 @@ const member = [
   ...viewer,
   "requests:answer",
   "sessions:steer",
+  "servers:connect",
   "definitions:edit",
   "shares:create",
   "people:read",
@@ -32,6 +33,9 @@ const admin = [
   "prices:manage",
   "budgets:manage",
   "shares:manage",
+  "metrics:read",
+  "retention:read",
+  "retention:manage",
 ] as const;
 
 export type Scope = (typeof admin)[number];

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { acceptLevels } from "./machine-terms";
 import { pageQuery } from "./paging";
 
 const namedPerson = z.object({ id: z.string().max(100), mayAct: z.boolean() });
@@ -19,6 +20,7 @@ export const serverSchema = z.object({
   url: z.string(),
   username: z.string(),
   kind: z.enum(["team", "personal"]),
+  accepts: z.enum(acceptLevels).nullable().describe("Set for a connected machine, which has no `url`"),
   version: z.string().nullable(),
   state: z.enum(["connecting", "syncing", "live", "offline", "error"]),
   problem: z.string().nullable(),

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { acceptLevels } from "./machine-terms";
 import { pageQuery } from "./paging";
 import { sessionSorts, sessionStates } from "./session-states";
 
@@ -30,8 +31,15 @@ export type SessionLink = z.infer<typeof sessionLinkSchema>;
 
 export const sessionDetailSchema = sessionSchema.extend({
   canAct: z.boolean(),
+  accepts: z
+    .enum(acceptLevels)
+    .nullable()
+    .describe("What its machine lets Wheelhouse do, if it is a connected one"),
   synced: z.boolean(),
   purged: z.boolean().describe("Its text was erased from the archive"),
+  queuedBy: z
+    .array(z.string())
+    .describe("The senders of prompts that opencode 2 holds back until its next step"),
   undone: z.boolean().describe("An undo can still be redone"),
   failure: z.string().nullable().describe("Why the latest prompt came to nothing, where no message says so"),
   problem: z.string().nullable().describe("Why the transcript cannot be read"),

@@ -50,7 +50,7 @@ export async function findOrStartOpencode(
     const { connection, locked } = listening;
     say(
       locked
-        ? `The opencode at ${connection.url} wants a password; enter it under Settings.`
+        ? `The opencode at ${connection.url} wants a password; enter it under Settings, or set OPENCODE_SERVER_PASSWORD.`
         : `Attached to opencode at ${connection.url}.`,
     );
     return { data: "user", connection };

@@ -116,3 +116,6 @@ export const useSignOut = (path: "/sign-out" | "/me/sign-out") =>
     mutationFn: () => turnNoticesOff().then(() => api(path, "POST")),
     onSuccess: () => location.assign("/sign-in"),
   });
+
+export const useSetRetention = (days: number | null) =>
+  useChange<void, unknown>("access", () => api("/settings/retention", "PUT", { days }));

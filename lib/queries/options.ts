@@ -74,3 +74,14 @@ export const costliestQuery = (params: UsageParams, cursor?: string | null) =>
   get<Answer<"listCostliest">>("usage", withQuery("/stats/sessions", { ...params, cursor }));
 export const pricesQuery = () => get<Answer<"listPrices">>("usage", "/prices");
 export const budgetsQuery = () => get<Answer<"listBudgets">>("usage", "/budgets");
+
+/** Each time a new one, since its code works once. */
+export const machineLineQuery = () =>
+  queryOptions({
+    queryKey: ["fixed", "machine-line"],
+    queryFn: () => api<Answer<"createMachineLine">>("/machines/line", "POST"),
+    staleTime: "static",
+    gcTime: 0,
+  });
+export const retentionQuery = (days?: number | null) =>
+  get<Answer<"getRetention">>("access", withQuery("/settings/retention", { days }));

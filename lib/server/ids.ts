@@ -7,6 +7,9 @@ export function digest(text: string | Buffer, length = 16): string {
 export const newId = () => randomBytes(6).toString("hex");
 export const newSecret = () => randomBytes(32).toString("base64url");
 
+/** The prefix lets masking recognise one that turns up in a transcript. */
+export const newToken = () => `wheelhouse_${newSecret()}`;
+
 /** Our secrets are random, so a fast hash is enough to keep them out of the database. */
 export const hashSecret = (secret: string) => digest(secret, 43);
 

@@ -3,7 +3,10 @@ import type { Actor } from "@/lib/contracts/roles";
 import type { Attempts } from "./accounts/attempts";
 import type { Auth } from "./accounts/create-auth";
 import type { OidcSettings } from "./accounts/single-sign-on";
+import type { Cluster } from "./cluster/cluster";
+import type { ServerRow } from "./db/schema";
 import type { Shelves } from "./definitions/shelves";
+import type { Traffic } from "./http/traffic";
 import type { PushKeys } from "./notices/push";
 import type { Fleet } from "./sync/fleet";
 import type { SyncServices } from "./sync/link";
@@ -26,13 +29,19 @@ export interface Runtime extends SyncServices {
   attempts: Attempts;
   fleet: Fleet;
   shelves: Shelves;
-  /** Aborts when shutdown begins. */
+  cluster: Cluster;
+  traffic: Traffic;
+  /** Aborts once the last requests have been served. */
   closing: AbortSignal;
 }
 
 /** What every service takes: nothing is read or done except on somebody's behalf. */
 export interface Context extends Runtime {
   actor: Actor;
+}
+
+export interface MachineContext extends Runtime {
+  machine: ServerRow;
 }
 
 // The command line builds the runtime and Next's bundles use it. They share no modules, only globals.
@@ -44,6 +53,7 @@ export function shareRuntime(runtime: Runtime): void {
 
 export function getRuntime(): Runtime {
   const runtime = shared.wheelhouse;
-  if (!runtime || runtime.closing.aborted) throw new AppError("unavailable", "Wheelhouse is not running.");
+  if (!runtime || runtime.traffic.draining.aborted)
+    throw new AppError("unavailable", "Wheelhouse is not running.");
   return runtime;
 }

@@ -1,7 +1,8 @@
 import { EventEmitter, once } from "node:events";
 import { createServer, type RequestListener, request, type ServerResponse } from "node:http";
 import { createServer as createTlsServer, type ServerOptions } from "node:https";
-import type { AddressInfo } from "node:net";
+import { type AddressInfo, connect } from "node:net";
+import { type Duplex, pipeline } from "node:stream";
 import type { Scratch } from "./scratch";
 
 /** For answers that no real opencode gives. Returns its URL. */
@@ -73,4 +74,27 @@ export async function startProxy(scratch: Scratch, target: string, tls?: ServerO
       if (fault === "down") for (const response of open) response.destroy();
     },
   };
+}
+
+/** A company's proxy, which tunnels to this one port on loopback and nowhere else. */
+export async function startTunnel(scratch: Scratch, port: number) {
+  const sockets = new Set<Duplex>();
+  const tunnel = { url: "", tunnels: 0, isCut: false, cut };
+  const server = createServer().on("connect", ({ url, headers }, client: Duplex) => {
+    const isKnown = headers["proxy-authorization"] === `Basic ${btoa("staff:pass")}`;
+    if (tunnel.isCut || !isKnown || url !== `localhost:${port}`) return client.destroy();
+    tunnel.tunnels++;
+    const upstream = connect(port, "127.0.0.1", () => client.write("HTTP/1.1 200 OK\r\n\r\n"));
+    pipeline(client, upstream, client, () => {});
+    sockets.add(client).add(upstream);
+  });
+
+  function cut(): void {
+    tunnel.isCut = true;
+    for (const socket of sockets) socket.destroy();
+  }
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  scratch.defer(() => server.close() && cut());
+  tunnel.url = `http://staff:pass@127.0.0.1:${(server.address() as AddressInfo).port}`;
+  return tunnel;
 }

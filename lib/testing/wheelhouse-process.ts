@@ -1,8 +1,7 @@
-import { spawn } from "node:child_process";
-import { once } from "node:events";
 import { cacheDirectory } from "@/lib/local/binaries";
-import { asProcessEnv, type Environment } from "@/lib/local/environment";
+import type { Environment } from "@/lib/local/environment";
 import { tryPort } from "@/lib/local/ports";
+import { launch } from "./processes";
 import type { Scratch } from "./scratch";
 
 export const adminToken = "an-admin-token-for-tests-0123456789";
@@ -25,37 +24,20 @@ export async function launchWheelhouse(scratch: Scratch, options: LaunchOptions 
     WHEELHOUSE_DISCOVER_URL: `http://127.0.0.1:${await tryPort()}`,
     ...options.env,
   };
-  const child = spawn(
+  const command = [
     process.execPath,
-    ["bin/wheelhouse.js", "--port", `${port}`, "--data-dir", dataDir, ...args],
-    { env: asProcessEnv(env) },
-  );
-  const exited = once(child, "close").then(([code]) => code as number | null);
-  let output = "";
-  const ready = new Promise<true>((resolve) => {
-    for (const stream of [child.stdout, child.stderr]) {
-      stream.on("data", (chunk) => {
-        output += chunk;
-        if (output.includes("is running at")) resolve(true);
-      });
-    }
-  });
-
-  function stop(signal: NodeJS.Signals = "SIGTERM") {
-    child.kill(signal);
-    return exited;
-  }
-  scratch.defer(stop);
-  return {
-    url: `http://127.0.0.1:${port}`,
-    port,
+    "bin/wheelhouse.js",
+    "--port",
+    `${port}`,
+    "--data-dir",
     dataDir,
-    pid: child.pid as number,
-    output: () => output,
-    ready,
-    exited,
-    stop,
-  };
+    ...args,
+  ];
+  const { child, ...running } = launch(scratch, command, env);
+  const ready = new Promise<true>((resolve) => {
+    child.stdout.on("data", () => running.output().includes("is running at") && resolve(true));
+  });
+  return { ...running, url: `http://127.0.0.1:${port}`, port, dataDir, ready };
 }
 
 export type Wheelhouse = Awaited<ReturnType<typeof startWheelhouse>>;

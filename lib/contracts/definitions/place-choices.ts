@@ -1,3 +1,4 @@
+import { isAccepted } from "../machine-terms";
 import type { Project, Server } from "../servers";
 import { globalPlaceId } from "./paths";
 
@@ -6,7 +7,7 @@ export function listPlaces(
   projects: Project[],
   allServers: Server[],
 ): { id: string; label: string; server: Server }[] {
-  const servers = allServers.filter(({ access }) => access.see);
+  const servers = allServers.filter((server) => server.access.see && isAccepted(server, "everything"));
   const labelled = (name: string, server: Server) => (servers.length > 1 ? `${name} · ${server.name}` : name);
   const checkouts = projects.flatMap(({ name, checkouts: all }) =>
     all.flatMap(({ id, serverId, directory }) => {

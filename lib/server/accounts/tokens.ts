@@ -6,7 +6,7 @@ import { requireScope } from "../access/require-scope";
 import { notFound } from "../access/server-access";
 import { recordAudit } from "../audit/record-audit";
 import { slicePage, write } from "../db/helpers";
-import { hashSecret, newId, newSecret } from "../ids";
+import { hashSecret, newId, newToken } from "../ids";
 import type { Context } from "../runtime";
 
 export async function listTokens({ db, actor }: Context, page: PageQuery): Promise<Page<Token>> {
@@ -26,8 +26,7 @@ export async function createToken(
 ): Promise<Token & { secret: string }> {
   const { actor } = context;
   requireScope(actor, "account:edit");
-  // The prefix lets masking recognise one that turns up in a transcript.
-  const secret = `wheelhouse_${newSecret()}`;
+  const secret = newToken();
   const createdAt = Date.now();
   const token = {
     id: newId(),

@@ -36,6 +36,7 @@ export async function eraseSession(trx: Db, rootId: string): Promise<void> {
       await trx.updateTable("requests").set(withoutText(request)).where("id", "=", request.id).execute();
   }
   await trx.deleteFrom("prompts").where("sessionId", "=", rootId).execute();
+  await trx.deleteFrom("deliveries").where("notice", "like", `%"id":"${rootId}"%`).execute();
   await trx.deleteFrom("grants").where("rootId", "=", rootId).execute();
   await updateSessions(trx, ids, {
     title: purgedTitle,

@@ -84,8 +84,19 @@ export function storeRequest(
   });
 }
 
+const findRootOf = (db: Db, { sessionId }: RequestRow) =>
+  db.selectFrom("sessions").select("rootId").where("id", "=", sessionId).executeTakeFirstOrThrow();
+
 export async function updateRequest(trx: Db, { id }: RequestRow, change: Partial<RequestRow>): Promise<void> {
-  await trx.updateTable("requests").set(change).where("id", "=", id).execute();
+  const row = await trx
+    .updateTable("requests")
+    .set(change)
+    .where("id", "=", id)
+    .returningAll()
+    .executeTakeFirst();
+  if (!row || change.final !== 1) return;
+  if (await isPurged(trx, await findRootOf(trx, row)))
+    await trx.updateTable("requests").set(withoutText(row)).where("id", "=", id).execute();
 }
 
 /** For a purged session. Who decided what, and when, stays. */
@@ -108,12 +119,6 @@ export type Ending = Pick<RequestRow, "status"> & Partial<RequestRow>;
 
 export async function endRequest(trx: Db, request: RequestRow, ending: Ending): Promise<void> {
   await updateRequest(trx, request, { final: 1, endedAt: request.endedAt ?? Date.now(), ...ending });
-  const { rootId } = await trx
-    .selectFrom("sessions")
-    .select("rootId")
-    .where("id", "=", request.sessionId)
-    .executeTakeFirstOrThrow();
-  if (ending.final !== 0 && (await isPurged(trx, { rootId })))
-    await updateRequest(trx, request, withoutText((await findRequest(trx, request.id)) ?? request));
+  const { rootId } = await findRootOf(trx, request);
   await refreshTrees(trx, [rootId]);
 }

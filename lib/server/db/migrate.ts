@@ -1,4 +1,4 @@
-import { Migrator } from "kysely";
+import { Migrator, sql } from "kysely";
 import { createArchive } from "./migrations/001-archive";
 import { createAccounts } from "./migrations/002-accounts";
 import { createPeople } from "./migrations/003-people";
@@ -7,6 +7,7 @@ import { createBudgets } from "./migrations/005-budgets";
 import { createDefinitions } from "./migrations/006-definitions";
 import { createShares } from "./migrations/007-shares";
 import { createSearch } from "./migrations/008-search";
+import { createMachines } from "./migrations/009-machines";
 import type { Db, Engine } from "./schema";
 
 const steps = {
@@ -18,9 +19,24 @@ const steps = {
   "006-definitions": createDefinitions,
   "007-shares": createShares,
   "008-search": createSearch,
+  "009-machines": createMachines,
 };
 
-export async function migrate(db: Db, engine: Engine): Promise<void> {
+export const migrationNames = Object.keys(steps);
+export const latestMigration = migrationNames.at(-1) as string;
+
+/** The last one that was applied. Undefined for a new database. */
+export async function findMigration(db: Db): Promise<string | undefined> {
+  const tables = await db.introspection.getTables({ withInternalKyselyTables: true });
+  if (!tables.some(({ name }) => name === "kysely_migration")) return undefined;
+  const { rows } = await sql<{ name: string | null }>`select max(name) as name from kysely_migration`.execute(
+    db,
+  );
+  return rows[0]?.name ?? undefined;
+}
+
+/** Replicas that start together take turns: Kysely holds a lock in PostgreSQL meanwhile. */
+export async function migrate(db: Db, engine: Engine, upTo = latestMigration): Promise<void> {
   const migrations = Object.fromEntries(
     Object.entries(steps).map(([name, step]) => {
       // Kysely wraps PostgreSQL's migrations in a transaction, but not SQLite's.
@@ -32,6 +48,6 @@ export async function migrate(db: Db, engine: Engine): Promise<void> {
   const { error } = await new Migrator({
     db,
     provider: { getMigrations: async () => migrations },
-  }).migrateToLatest();
+  }).migrateTo(upTo);
   if (error) throw error;
 }

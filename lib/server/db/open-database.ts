@@ -6,12 +6,13 @@ import {
   PostgresQueryCompiler,
   SqliteDialect,
   type SqliteStatement,
+  sql,
 } from "kysely";
 import pg from "pg";
 import QuickLRU from "quick-lru";
-import { withoutNul } from "./helpers";
+import { type Store, withoutNul } from "./helpers";
 import { migrate } from "./migrate";
-import type { Db, Engine } from "./schema";
+import type { Db } from "./schema";
 
 export type DatabaseLocation = { engine: "sqlite"; file: string } | { engine: "postgres"; url: string };
 
@@ -27,9 +28,9 @@ function sqlite(file: string): Dialect {
   database.function("lower", { deterministic: true }, (text) => String(text).toLowerCase());
   // Kysely prepares each query anew, and a dropped statement holds its memory until a full collection.
   const statements = new QuickLRU<string, SqliteDatabase.Statement>({ maxSize: 400 });
-  function prepare(sql: string): SqliteStatement {
-    const statement = statements.get(sql) ?? database.prepare(sql);
-    statements.set(sql, statement);
+  function prepare(text: string): SqliteStatement {
+    const statement = statements.get(text) ?? database.prepare(text);
+    statements.set(text, statement);
     return statement;
   }
   return new SqliteDialect({ database: { prepare, close: () => database.close() } });
@@ -46,22 +47,36 @@ function postgres(connectionString: string): Dialect {
   // pg would return these as strings. Ours stay below 2^53.
   types.setTypeParser(pg.types.builtins.INT8, Number);
   types.setTypeParser(pg.types.builtins.NUMERIC, Number);
-  const pool = new pg.Pool({ connectionString, types, connectionTimeoutMillis: 10_000 });
-  // The pool replaces an idle connection that breaks; unheard, the event would end the process.
-  pool.on("error", () => {});
+  const pool = new pg.Pool({
+    connectionString,
+    types,
+    connectionTimeoutMillis: 10_000,
+    keepAlive: true,
+    // Or a replica that freezes in the middle of a write would hold up all others.
+    idle_in_transaction_session_timeout: 60_000,
+  });
+  // The pool replaces a connection that breaks; unheard, these events would end the process.
+  pool.on("error", () => {}).on("connect", (client) => client.on("error", () => {}));
   const dialect = new PostgresDialect({ pool });
   dialect.createQueryCompiler = () => new NulStrippingCompiler();
   return dialect;
 }
 
-export async function openDatabase(location: DatabaseLocation): Promise<{ db: Db; engine: Engine }> {
+async function connect(location: DatabaseLocation, prepare: (db: Db) => Promise<unknown>): Promise<Store> {
   const dialect = location.engine === "sqlite" ? sqlite(location.file) : postgres(location.url);
   const db: Db = new Kysely({ dialect });
   try {
-    await migrate(db, location.engine);
+    await prepare(db);
   } catch (error) {
     await db.destroy();
     throw error;
   }
   return { db, engine: location.engine };
 }
+
+export const openDatabase = (location: DatabaseLocation) =>
+  connect(location, (db) => migrate(db, location.engine));
+
+/** As it is, without migrating it. */
+export const reachDatabase = (location: DatabaseLocation) =>
+  connect(location, (db) => sql`select 1`.execute(db));

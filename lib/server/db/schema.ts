@@ -3,6 +3,7 @@ import type { Token } from "@/lib/contracts/accounts";
 import type { AuditAction } from "@/lib/contracts/audit-actions";
 import type { Dialect } from "@/lib/contracts/dialect";
 import type { ReachKind } from "@/lib/contracts/grants";
+import type { AcceptLevel } from "@/lib/contracts/machine-terms";
 import type { EndCause, RequestStatus } from "@/lib/contracts/request-endings";
 import type { Role } from "@/lib/contracts/roles";
 import type { ServerState } from "@/lib/contracts/servers";
@@ -29,6 +30,12 @@ export interface ServerRow {
   sharing: string;
   /** Set on the servers that start-up finds or starts, whose address changes from run to run. */
   localKey: string | null;
+  /** Set on a connected machine, which calls us and so has no address or password. */
+  accepts: AcceptLevel | null;
+  /** The machine's own name for itself. */
+  machineKey: string | null;
+  /** Of its credential. */
+  machineHash: string | null;
   version: string | null;
   state: ServerState;
   problem: string | null;
@@ -253,6 +260,7 @@ export interface Tables extends ShareTables {
   links: LinkRow;
   tokens: Token & { userId: string; tokenHash: string };
   servers: ServerRow;
+  machineCodes: { codeHash: string; userId: string; expiresAt: number };
   /** A project has no row of its own: it is the checkouts that share its id. */
   checkouts: { id: string; serverId: string; projectId: string; directory: string; name: string };
   sessions: SessionRow;

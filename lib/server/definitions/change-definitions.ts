@@ -37,7 +37,8 @@ async function withCurrent<Result>(
 ): Promise<Result> {
   requireScope(context.actor, "definitions:edit");
   const place = await requirePlace(context, placeId, "act");
-  return context.shelves.inTurn(place.server.id, async () => {
+  // Changes and reloads on one server take turns, so that each sees what the last one did.
+  return context.cluster.inTurn(place.server.id, async () => {
     const refusal = (await place.files.readLimits())[needs];
     if (refusal) throw new AppError("invalid", refusal);
     const current = await readCurrent(context, place, path);

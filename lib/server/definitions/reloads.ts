@@ -197,7 +197,7 @@ export async function planReload(context: Context, placeId: string): Promise<Rel
 export async function reloadNow(context: Context, placeId: string, stop: string[]): Promise<void> {
   requireScope(context.actor, "definitions:edit");
   const place = await requirePlace(context, placeId, "act");
-  await context.shelves.inTurn(place.server.id, async () => {
+  await context.cluster.inTurn(place.server.id, async () => {
     const { blockers, atWork, directories } = await makePlan(context, place);
     if (blockers[0]) throw new AppError("invalid", `Nothing was reloaded. ${describeBlocker(blockers[0])}`);
     const unnamed = atWork.filter(({ id }) => !stop.includes(id));

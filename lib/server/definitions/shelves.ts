@@ -24,8 +24,6 @@ export interface Shelves {
   glance(place: Place): Promise<{ scan: Scan; outdated: string | null }>;
   /** Keeps the last reading in step with a file that was just read or written, or is gone. */
   note(place: Place, path: string, file: ExaminedFile | undefined): void;
-  /** Changes and reloads on one server take turns, so that each sees what the last one did. */
-  inTurn<Result>(serverId: string, step: () => Promise<Result>): Promise<Result>;
 }
 
 const isSameScan = (a: Scan, b: Scan) =>
@@ -34,7 +32,6 @@ const isSameScan = (a: Scan, b: Scan) =>
 
 export function createShelves({ masker, bus }: SyncServices): Shelves {
   const shelves = new QuickLRU<string, Shelf>({ maxSize: 50 });
-  const turns = new Map<string, LimitFunction>();
 
   function shelfOf({ id, directory, dialect }: Place): Shelf {
     const key = [id, directory, dialect].join(" ");
@@ -76,11 +73,6 @@ export function createShelves({ masker, bus }: SyncServices): Shelves {
       const files = shelfOf(place).latest?.files;
       if (file) files?.set(path, file);
       else files?.delete(path);
-    },
-    inTurn(serverId, step) {
-      const limit = turns.get(serverId) ?? pLimit(1);
-      turns.set(serverId, limit);
-      return limit(step);
     },
   };
 }

@@ -31,7 +31,7 @@ async function reloadIfIdle(
       isGlobalPlace(placeId) ? undefined : await findCheckout(runtime, placeId),
     );
     if ((await listAtWork(runtime.db, place)).length > 0) return;
-    await runtime.shelves.inTurn(server.id, async () => {
+    await runtime.cluster.inTurn(server.id, async () => {
       const { blockers, unchecked, atWork, directories } = await makePlan(runtime, place);
       if (blockers[0]) return hold(describeBlocker(blockers[0]));
       if (unchecked.length > 0)
@@ -57,7 +57,8 @@ async function checkReloads(runtime: Runtime): Promise<void> {
       .where("id", "=", reload.serverId)
       .executeTakeFirstOrThrow();
     // Without its events, we would not know what is at work.
-    if (server.removedAt === null && isInContact(server.state)) await reloadIfIdle(runtime, server, reload);
+    if (runtime.fleet.listSyncedHere().includes(server.id) && isInContact(server.state))
+      await reloadIfIdle(runtime, server, reload);
   }
 }
 

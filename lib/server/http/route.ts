@@ -3,7 +3,8 @@ import type { Endpoint } from "@/lib/contracts/endpoint";
 import { AppError, errorStatus, isAppError } from "@/lib/contracts/errors";
 import { requireScope } from "../access/require-scope";
 import { identify } from "../accounts/identify";
-import { type Context, getRuntime, type Runtime } from "../runtime";
+import { identifyMachine } from "../machines/credentials";
+import { type Context, getRuntime, type MachineContext, type Runtime } from "../runtime";
 import { checkHost, checkOrigin } from "./guards";
 import { readInput } from "./read-input";
 
@@ -12,7 +13,11 @@ type ParamNames<Route> = Route extends `${string}{${infer Name}}${infer Rest}`
   : never;
 
 type Handler<E extends Endpoint> = (
-  context: E["permission"] extends "public" ? Runtime : Context,
+  context: E["permission"] extends "public"
+    ? Runtime
+    : E["permission"] extends "machine"
+      ? MachineContext
+      : Context,
   call: {
     input: E["input"] extends z.ZodType ? z.output<E["input"]> : undefined;
     params: Record<ParamNames<E["route"]>, string>;
@@ -36,12 +41,16 @@ async function authorise(
   runtime: Runtime,
   { permission }: Endpoint,
   request: Request,
-): Promise<Runtime | Context> {
+): Promise<Runtime | Context | MachineContext> {
   checkHost(runtime.settings, request.headers);
   if (request.method !== "GET") checkOrigin(runtime.settings, request.headers);
   if (permission === "public") return runtime;
+  const machine = permission === "machine" && (await identifyMachine(runtime, request.headers));
+  if (machine) return { ...runtime, machine };
   const actor = await identify(runtime, request.headers);
   if (!actor) throw new AppError("unauthenticated", "Sign in, or send a valid bearer token.");
+  if (permission === "machine")
+    throw new AppError("forbidden", "This takes a connected machine's credential.");
   requireScope(actor, permission);
   return { ...runtime, actor };
 }
@@ -54,9 +63,8 @@ export function route<E extends Endpoint>(endpoint: E, handler: Handler<E>) {
       runtime = getRuntime();
       const context = await authorise(runtime, endpoint, request);
       const input = endpoint.input && (await readInput(endpoint.input, request, endpoint));
-      const answer = await handler(
-        ...([context, { input, params: await params, request }] as Parameters<Handler<E>>),
-      );
+      const call = [context, { input, params: await params, request }] as Parameters<Handler<E>>;
+      const answer = await runtime.traffic.track(handler(...call));
       return answer instanceof Response ? answer : json(answer);
     } catch (error) {
       if (isAppError(error)) return errorResponse(error);

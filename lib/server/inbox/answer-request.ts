@@ -1,5 +1,6 @@
 import { AppError } from "@/lib/contracts/errors";
 import type { Offers } from "@/lib/contracts/grants";
+import { requireAccepted } from "@/lib/contracts/machine-terms";
 import type { Decision, InboxRequest, RequestContent } from "@/lib/contracts/requests";
 import { notFound, requireAccess } from "../access/server-access";
 import { findRequest, remoteOf } from "../archive/store-requests";
@@ -12,7 +13,7 @@ import { getRequest } from "./read-requests";
 async function requireOpenRequest(context: Context, id: string): Promise<RequestRow> {
   const request = await findRequest(context.db, id);
   if (!request) throw notFound("request");
-  await requireAccess(context, request.serverId, "act", "request");
+  requireAccepted(await requireAccess(context, request.serverId, "act", "request"), "approvals");
   if (request.endedAt !== null) throw noLongerPending(request);
   return request;
 }

@@ -1,3 +1,4 @@
+import { isAccepted } from "@/lib/contracts/machine-terms";
 import type { Decision, InboxRequest } from "@/lib/contracts/requests";
 import type { AccessibleServer } from "../access/server-access";
 import { selectUsers } from "../accounts/users";
@@ -85,7 +86,7 @@ export async function presentRequests(
       owner:
         (server.kind === "personal" && people.find((person) => person.id === server.ownerId)?.name) || null,
       stale: !isInContact(server.state),
-      canAct: server.access.act,
+      canAct: server.access.act && isAccepted(server, "approvals"),
       canGrant: claim !== null,
       siblings: isPermission(row) && row.endedAt === null ? (openPermissions.get(sessionId) ?? 1) - 1 : 0,
     };

@@ -1,3 +1,4 @@
+import { isAccepted } from "@/lib/contracts/machine-terms";
 import type { InboxQuery, InboxRequest, RequestFilter } from "@/lib/contracts/requests";
 import { type AccessibleServer, notFound, visibleServers } from "../access/server-access";
 import { findRequest } from "../archive/store-requests";
@@ -39,7 +40,9 @@ export async function countInbox(context: Context): Promise<{ total: number }> {
 
 export async function listInbox(context: Context, { limit, cursor, only, ...filter }: InboxQuery) {
   const servers = await visibleServers(context);
-  const wanted = [...servers.values()].filter(({ access }) => only !== "mine" || access.act);
+  const wanted = [...servers.values()].filter(
+    (server) => only !== "mine" || (server.access.act && isAccepted(server, "approvals")),
+  );
   const open = selectOpen(context.db, wanted, filter).$if(only === "flagged", (requests) =>
     requests.where("flagged", "=", 1),
   );

@@ -6,11 +6,15 @@ import type { Runtime } from "../runtime";
 interface Chore {
   topics: LiveEvent["type"][];
   atMostEveryMs: number;
+  atLeastEveryMs?: number;
   run(runtime: Runtime): Promise<void>;
 }
 
 /** Runs a chore at the start and after such events, never twice at once. Returns `stop`. */
-export function onEvents(runtime: Runtime, { topics, atMostEveryMs, run }: Chore): () => Promise<unknown> {
+export function onEvents(
+  runtime: Runtime,
+  { topics, atMostEveryMs, atLeastEveryMs, run }: Chore,
+): () => Promise<unknown> {
   const inTurn = pLimit(1);
   const start = throttle(() => {
     if (!runtime.closing.aborted && inTurn.pendingCount === 0)
@@ -19,8 +23,10 @@ export function onEvents(runtime: Runtime, { topics, atMostEveryMs, run }: Chore
       );
   }, atMostEveryMs);
   const unsubscribe = runtime.bus.subscribe(({ type }) => topics.includes(type) && start());
+  const timer = atLeastEveryMs ? setInterval(start, atLeastEveryMs) : undefined;
   start();
   return () => {
+    clearInterval(timer);
     unsubscribe();
     return inTurn(() => {});
   };

@@ -84,11 +84,13 @@ export function openStream(
     });
     const beat = () => inTurn(() => refreshAccess().then(() => send({ type: "heartbeat" })));
     const heartbeat = setInterval(beat, heartbeatMs);
-    const endings = [signal, context.closing];
+    const endings = [signal, context.traffic.draining];
+    context.traffic.streams.add(controller);
     for (const ending of endings) ending.addEventListener("abort", close);
 
     release = () => {
       open = false;
+      context.traffic.streams.delete(controller);
       unsubscribe();
       clearInterval(heartbeat);
       for (const ending of endings) ending.removeEventListener("abort", close);

@@ -7,8 +7,7 @@ type TextEvent = Extract<LiveEvent, { type: "text" }>;
 export interface StreamingText {
   read(messageId: string, partId: string): string | undefined;
   listInTree(rootId: string): TextEvent[];
-  /** Once the archive has the finished message. */
-  forget(messageId: string): void;
+  has(messageId: string): boolean;
 }
 
 // A message cut off by a crash never finishes; the oldest make way.
@@ -18,6 +17,7 @@ export function createStreamingText(bus: Bus): StreamingText {
   const messages = new Map<string, Map<string, TextEvent>>();
 
   bus.subscribe((event) => {
+    if (event.type === "messages") for (const id of event.finished ?? []) messages.delete(id);
     if (event.type !== "text") return;
     const parts = messages.get(event.messageId) ?? new Map<string, TextEvent>();
     const text = applyTextEdit(parts.get(event.partId)?.text ?? "", event);
@@ -29,6 +29,6 @@ export function createStreamingText(bus: Bus): StreamingText {
     read: (messageId, partId) => messages.get(messageId)?.get(partId)?.text,
     listInTree: (rootId) =>
       [...messages.values()].flatMap((parts) => [...parts.values()]).filter((part) => part.rootId === rootId),
-    forget: (messageId) => void messages.delete(messageId),
+    has: (messageId) => messages.has(messageId),
   };
 }

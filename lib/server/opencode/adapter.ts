@@ -37,6 +37,13 @@ export interface RemoteSession {
   fingerprint: string;
 }
 
+export interface Listing {
+  sessions: RemoteSession[];
+  unreadableIds: string[];
+  /** A terminal lists only its own project, so a session that is missing may well exist. */
+  isPartial?: boolean;
+}
+
 export interface RemoteMessage {
   id: string;
   createdAt: number;
@@ -137,7 +144,7 @@ interface Routes<Event> extends Steering {
   /** Calls back in order, from `connected` on, and rejects when the stream ends or falls silent. */
   follow(onEvent: (event: Event) => void): Promise<never>;
   /** All sessions or, with `since`, at least those updated from then on. */
-  listSessions(since?: number): Promise<{ sessions: RemoteSession[]; unreadableIds: string[] }>;
+  listSessions(since?: number): Promise<Listing>;
   getSession(id: string): Promise<RemoteSession>;
   listMessages(sessionId: string, page: { limit: number; cursor?: string }): Promise<RemoteMessagePage>;
   getMessage(sessionId: string, messageId: string): Promise<RemoteMessage>;

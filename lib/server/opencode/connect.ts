@@ -2,11 +2,10 @@ import { setMaxListeners } from "node:events";
 import { z } from "zod";
 import type { Dialect } from "@/lib/contracts/dialect";
 import { AppError, isAppError } from "@/lib/contracts/errors";
-import type { Connection } from "@/lib/contracts/servers";
 import type { Masker } from "../masking/masker";
 import type { Adapter } from "./adapter";
 import { createDiskFiles } from "./disk-files";
-import { createTransport, jsonOf, type Transport } from "./transport";
+import { createTransport, jsonOf, type Reachable, type Transport } from "./transport";
 import { createV1Adapter } from "./v1/adapter";
 import { createV1Workspace } from "./v1/workspace";
 import { createV2Adapter } from "./v2/adapter";
@@ -32,7 +31,7 @@ async function readProbe(transport: Transport, path: string): Promise<unknown> {
 }
 
 export async function detectOpencode(
-  connection: Connection,
+  connection: Reachable,
   signal = new AbortController().signal,
 ): Promise<{ dialect: Dialect; version: string }> {
   const transport = createTransport(connection, signal, detectTimeoutMs);
@@ -49,7 +48,7 @@ export async function detectOpencode(
 
 /** The adapter for whichever opencode answers there. Aborting `signal` ends all that it has under way. */
 export async function connectOpencode(
-  connection: Connection,
+  connection: Reachable,
   masker: Masker,
   signal: AbortSignal,
 ): Promise<Adapter> {
@@ -62,7 +61,7 @@ export async function connectOpencode(
 
 /** `isOnDisk` says that the server runs on this machine, which a loopback address alone does not prove. */
 export function openWorkspace(
-  connection: Connection,
+  connection: Reachable,
   dialect: Dialect,
   isOnDisk: boolean,
   signal: AbortSignal,

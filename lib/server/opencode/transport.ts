@@ -1,12 +1,14 @@
 import { createParser } from "eventsource-parser";
 import type { z } from "zod";
 import { AppError, isAppError } from "@/lib/contracts/errors";
+import { isLoopback } from "@/lib/contracts/loopback";
 import type { Connection } from "@/lib/contracts/servers";
 
 // Taken before Next replaces it with a caching wrapper.
-const { fetch } = globalThis;
+const { fetch: overNetwork } = globalThis;
 
-const loopback = /^(localhost|127\.[\d.]+|\[::1\])$/;
+/** `fetch` is given for an opencode that runs in this very process. */
+export type Reachable = Connection & { fetch?: (url: string, init: RequestInit) => Promise<Response> };
 
 export interface Reply {
   headers: Headers;
@@ -82,14 +84,14 @@ export const isBadRequest = (error: unknown) =>
   isAppError(error, "refused") && "status" in error && error.status === 400;
 
 export function createTransport(
-  { url, username, password }: Connection,
+  { url, username, password, fetch = overNetwork }: Reachable,
   signal: AbortSignal,
   requestTimeoutMs = 60_000,
 ): Transport {
   const headers = {
     authorization: `Basic ${Buffer.from(`${username}:${password}`).toString("base64")}`,
     // On one machine, compressing costs both ends time and saves nothing.
-    "accept-encoding": loopback.test(new URL(url).hostname) ? "identity" : "gzip",
+    "accept-encoding": isLoopback(url) ? "identity" : "gzip",
   };
 
   /** Runs `read` on the answer, giving up when the adapter closes or `timer` runs out. */

@@ -42,6 +42,8 @@ export interface Catalogue {
   models: Live["models"];
   /** The home directory of the server's user, or `~` where it does not say. */
   home: string;
+  /** Where a command's `@path` begins, if not at the top of the checkout. */
+  mentionsFrom?: string;
 }
 
 export interface Workspace {

@@ -29,7 +29,7 @@ async function requireFreeAddress(trx: Db, url: string): Promise<ServerRow | und
 }
 
 async function applyChange({ fleet, bus }: Context, serverId: string): Promise<void> {
-  await fleet.reload();
+  await fleet.reloadFor(serverId);
   bus.publish({ type: "servers", serverId });
 }
 
@@ -53,6 +53,8 @@ export async function addServer(context: Context, server: NewServer): Promise<Se
 }
 
 function changedConnection({ vault }: Context, server: ServerRow, change: ServerChange): Connection {
+  if (server.accepts)
+    throw new AppError("invalid", "A connected machine has no address or password here, only a name.");
   const { url = server.url, username = server.username, password } = change;
   // Or anyone who may edit a server could have its password delivered to an address of their own.
   if (url !== server.url && password === undefined) {
@@ -118,11 +120,11 @@ export function closeOpenWork(store: Store, serverId: string): Promise<void> {
 export async function removeServer(context: Context, id: string): Promise<void> {
   const { name, url } = await requireManagedServer(context, id);
   await write(context, async (trx) => {
-    const removed = { removedAt: Date.now(), sealedPassword: context.vault.seal("") };
+    const removed = { removedAt: Date.now(), sealedPassword: context.vault.seal(""), machineHash: null };
     await trx.updateTable("servers").set(removed).where("id", "=", id).execute();
     await recordAudit(trx, context.actor, { action: "server.remove", serverId: id, detail: { name, url } });
   });
-  await context.fleet.reload();
+  await context.fleet.reloadFor(id);
   await closeOpenWork(context, id);
   for (const type of ["servers", "requests", "sessions"] as const)
     context.bus.publish({ type, serverId: id });

@@ -22,6 +22,7 @@ function presentServer(server: AccessibleServer, names: Map<string, string>): Se
     url,
     username,
     kind,
+    accepts: server.accepts,
     version,
     state,
     problem,

@@ -1,4 +1,5 @@
 import { sql } from "kysely";
+import { dayMs } from "@/lib/contracts/days";
 import type { Page } from "@/lib/contracts/paging";
 import type { Session, SessionDetail, SessionLink, SessionsQuery } from "@/lib/contracts/sessions";
 import { notFound, requireAccess, visibleServers } from "../access/server-access";
@@ -105,14 +106,28 @@ export async function readTrees(db: Db, rootIds: string[]) {
   return { members, pathTo };
 }
 
+async function listQueuers(db: Db, sessionId: string): Promise<string[]> {
+  const queued = await db
+    .selectFrom("prompts")
+    .select("personName")
+    .where((eb) => eb.and({ sessionId, state: "sent" as const }))
+    .where("messageId", "is", null)
+    .where("textHash", "is not", null)
+    .where("at", ">", Date.now() - dayMs)
+    .execute();
+  return queued.map(({ personName }) => personName);
+}
+
 export async function getSession(context: Context, id: string): Promise<SessionDetail> {
   const { session, server } = await requireSession(context, id);
   const { members, pathTo } = await readTrees(context.db, [session.rootId]);
   return {
     ...presentSession(session, server, await createProjectNamer(context)),
     canAct: server.access.act,
+    accepts: server.accepts,
     synced: session.syncedFingerprint !== null,
     purged: await isPurged(context.db, session),
+    queuedBy: server.version?.startsWith("2.") ? await listQueuers(context.db, id) : [],
     undone: session.revertedFrom !== null,
     failure: session.failed ? null : session.failure,
     problem: session.problem,

@@ -1,8 +1,8 @@
 import { AppError } from "@/lib/contracts/errors";
 import { requireScope } from "../access/require-scope";
 import { recordAudit } from "../audit/record-audit";
-import { fromInsert } from "../db/helpers";
 import type { Db } from "../db/schema";
+import { readSetting, storeSetting } from "../db/settings";
 import type { ShareRow } from "../db/share-schema";
 import { hashSecret, newSecret } from "../ids";
 import type { Context, Runtime } from "../runtime";
@@ -12,12 +12,7 @@ import { requireOwnShare, requireRevocable } from "./share-access";
 const noLink = { linkHash: null, sealedLink: null, linkExpiresAt: null };
 
 export async function readSharingSettings(db: Db): Promise<{ publicLinks: boolean }> {
-  const row = await db
-    .selectFrom("settings")
-    .select("value")
-    .where("name", "=", "publicLinks")
-    .executeTakeFirst();
-  return { publicLinks: row?.value === "true" };
+  return { publicLinks: (await readSetting(db, "publicLinks")) === "true" };
 }
 
 export async function setSharingSettings(
@@ -26,11 +21,7 @@ export async function setSharingSettings(
 ): Promise<void> {
   requireScope(context.actor, "shares:manage");
   await changeShares(context, async (trx) => {
-    await trx
-      .insertInto("settings")
-      .values({ name: "publicLinks", value: `${publicLinks}` })
-      .onConflict((conflict) => conflict.column("name").doUpdateSet(fromInsert(["value"])))
-      .execute();
+    await storeSetting(trx, "publicLinks", `${publicLinks}`);
     // For good: allowing them again must not revive old ones.
     if (!publicLinks) await trx.updateTable("shares").set(noLink).where("linkHash", "is not", null).execute();
     await recordAudit(trx, context.actor, {

@@ -1,17 +1,18 @@
 import { AppError } from "@/lib/contracts/errors";
 import type { SessionDetail } from "@/lib/contracts/sessions";
 import type { SessionChange } from "@/lib/contracts/steering";
+import { noMessage } from "../archive/attribute-prompts";
 import { hasMark } from "../archive/marks";
-import { sessionIdOf } from "../ids";
+import { newSecret, sessionIdOf } from "../ids";
 import type { Context } from "../runtime";
 import { requireMessage, selectStanding } from "../sessions/read-messages";
 import { getSession } from "../sessions/read-sessions";
-import { recordStep, requireIdle, requireSteered } from "./steered";
+import { recordStep, requireIdle, requireRootToAct, requireSteered } from "./steered";
 
+/** Unlike the rest, this also reaches a machine that accepts only approvals. */
 export async function stopSession(context: Context, sessionId: string): Promise<void> {
-  const { session, steering } = await requireSteered(context, sessionId);
-  await recordStep(context, "session.stop", session);
-  await steering.stop(session.opencodeId);
+  const { serverId, opencodeId } = await requireRootToAct(context, sessionId);
+  await context.fleet.act(serverId, { type: "stop", actor: context.actor, opencodeId });
 }
 
 /** A fork never ends in the middle of a turn, and leaves out what was undone. */
@@ -43,7 +44,24 @@ export async function forkSession(
 export async function compactSession(context: Context, sessionId: string): Promise<void> {
   const { session, steering } = await requireSteered(context, sessionId);
   requireIdle(session);
+  if (session.revertedFrom)
+    throw new AppError("conflict", "Compacting would make the undo final. Redo it, or send a prompt, first.");
   await recordStep(context, "session.compact", session);
+  const { id: personId, name: personName } = context.actor;
+  // So that its cost is booked to this person.
+  await context.db
+    .insertInto("prompts")
+    .values({
+      id: newSecret(),
+      sessionId,
+      personId,
+      personName,
+      at: Date.now(),
+      textHash: null,
+      messageId: noMessage,
+      state: "sent",
+    })
+    .execute();
   await steering.compact(session.opencodeId);
 }
 

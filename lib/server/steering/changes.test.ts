@@ -78,6 +78,8 @@ describe.each([1, 2])("steering on opencode %i", (dialect) => {
     expect(await world.server.session(session.opencodeId)).toMatchObject({ undone: true });
     await expect(undo(world.app, session.id, session.messages.at(-1).id)).rejects.toThrow(/undone already/);
 
+    await expect(compactSession(world.app, session.id)).rejects.toThrow(/undo final/);
+
     writeFileSync(file("one.txt"), "by hand\n");
     const plan = await planRedo(world.app, session.id);
     expect(plan).toMatchObject({ turns: 1, files: ["three.txt", "two.txt"] });
@@ -102,22 +104,30 @@ describe.each([1, 2])("steering on opencode %i", (dialect) => {
     expect(await textsOf(await forkSession(world.app, session.id))).toEqual(session.prompts.slice(0, 1));
   });
 
-  test("a fork keeps the session's agent and its own rules", async () => {
-    const { driver, project, promptFor } = world.agents;
-    const { id: opencodeId } = await (dialect === 1
-      ? driver.call("POST", `/session?directory=${project}`, {
-          agent: "plan",
-          permission: [{ permission: "bash", pattern: "pwd", action: "ask" }],
-        })
-      : driver.call("POST", "/api/session", {
-          agent: "plan",
-          location: { directory: project },
-          permissions: [{ action: "shell", resource: "pwd", effect: "ask" }],
-        }));
-    const fork = await forkSession(world.app, (await played([[]], opencodeId)).id);
-    await promptSession(world.app, fork.id, { text: promptFor([{ tools: [bash("pwd")] }]), images: [] });
-    expect(await world.requestOf(fork.opencodeId)).toMatchObject({ summary: "pwd", agent: "plan" });
-  });
+  test.each([false, true])(
+    "a fork keeps the session's agent and its own rules (empty: %s)",
+    async (isEmpty) => {
+      const { driver, project, promptFor } = world.agents;
+      const { id: opencodeId } = await (dialect === 1
+        ? driver.call("POST", `/session?directory=${project}`, {
+            agent: "plan",
+            permission: [{ permission: "bash", pattern: "pwd", action: "ask" }],
+          })
+        : driver.call("POST", "/api/session", {
+            agent: "plan",
+            location: { directory: project },
+            permissions: [{ action: "shell", resource: "pwd", effect: "ask" }],
+          }));
+      const { id, messages } = await played([[]], opencodeId);
+      const fork = await forkSession(
+        world.app,
+        id,
+        isEmpty ? messages.find(({ role }) => role === "user").id : undefined,
+      );
+      await promptSession(world.app, fork.id, { text: promptFor([{ tools: [bash("pwd")] }]), images: [] });
+      expect(await world.requestOf(fork.opencodeId)).toMatchObject({ summary: "pwd", agent: "plan" });
+    },
+  );
 
   test("progress has the context until a compaction, and errors can be listed alone", async () => {
     const session = await played([[{ tools: [bash("false")] }], []]);

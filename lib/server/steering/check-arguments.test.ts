@@ -28,7 +28,7 @@ function isAccepted(template, typed): boolean {
 
 test.each([
   ["Fix $ARGUMENTS", "the `total` in @src/cart.ts, as me@example.com said, for $5", true],
-  ["Fix $ARGUMENTS", "with @explore", true],
+  ["Fix $ARGUMENTS", "with @explore", false],
   ["!`git diff` $ARGUMENTS", "mind the tests", true],
   ["!`gh pr view $1` $2", "412 briefly", true],
   ["@.env $ARGUMENTS", "as its author wrote it", true],
@@ -74,4 +74,10 @@ test("no typed word gets into a script", () => {
     }),
     { numRuns: 20_000 },
   );
+});
+
+test("outside git, opencode 1 takes a relative path from the root", () => {
+  const outside = { ...setting, template: "$ARGUMENTS", mentionsFrom: "/" };
+  expect(() => checkArguments(outside, "@etc/hostname")).toThrow(/without asking/);
+  expect(() => checkArguments(outside, "@srv/shop/notes.txt")).not.toThrow();
 });

@@ -14,6 +14,7 @@ export interface CommandSetting extends Whereabouts {
   /** One list for each agent that the command may run as. */
   ruleSets: Rule[][];
   agents: string[];
+  mentionsFrom?: string;
 }
 
 // opencode 1 fills in with `replaceAll`, twice over, so these would be replaced in their turn.
@@ -34,9 +35,15 @@ function checkShell({ name }: CommandSetting, template: string, typed: string): 
 }
 
 function checkMention(setting: CommandSetting, mention: string): void {
-  const tools = setting.agents.includes(mention) ? ["read", "task"] : ["read"];
-  const isAllowed = setting.ruleSets.every((rules) =>
-    tools.every((tool) => tryRules(rules, tool, mention, setting).effect === "allow"),
+  const { agents, mentionsFrom = "", ruleSets } = setting;
+  const path = /^(\/|~\/)/.test(mention) ? mention : mentionsFrom + mention;
+  // Naming one subagent lets the agent call any of them unasked.
+  const calls = [
+    ["read", path],
+    ...(agents.includes(mention) ? agents.map((name) => ["task", name]) : []),
+  ] as [string, string][];
+  const isAllowed = ruleSets.every((rules) =>
+    calls.every(([tool, input]) => tryRules(rules, tool, input, setting).effect === "allow"),
   );
   if (isAllowed) return;
   throw new AppError(

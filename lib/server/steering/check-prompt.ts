@@ -8,6 +8,11 @@ import { choicesAt, type InspectedSite } from "./choices";
 
 type Stance = Awaited<ReturnType<Steering["readStance"]>>;
 
+export interface Checked extends Pick<Prompt, "text" | "command"> {
+  /** opencode 2 hands such a command straight to a subagent. */
+  leavesNoMessage?: boolean;
+}
+
 const commandPattern = /^\/(\S+)(.*)$/s;
 
 /** A plain prompt goes without a look at the server's agents, models and commands. */
@@ -33,7 +38,7 @@ function readCommand({ checkout, directory, survey }: InspectedSite, command: Lo
   if (directory !== checkout.directory) return undefined;
   const saved = mergeGroup(2, survey.layers.get(keyOf("command", command.name)) ?? []);
   if (saved) return saved.description === command.description ? saved : undefined;
-  return command.isBuiltIn ? { body: "", agent: undefined } : undefined;
+  return command.isBuiltIn ? { body: "", agent: undefined, subtask: false } : undefined;
 }
 
 function findCommand({ definitions }: InspectedSite, name: string): Loaded | undefined {
@@ -47,11 +52,7 @@ function findCommand({ definitions }: InspectedSite, name: string): Loaded | und
 }
 
 /** Refuses what the server would fail on or run unasked, and says what is to be sent. */
-export function checkPrompt(
-  site: InspectedSite,
-  prompt: NewPrompt,
-  stance: Stance,
-): Pick<Prompt, "text" | "command"> {
+export function checkPrompt(site: InspectedSite, prompt: NewPrompt, stance: Stance): Checked {
   checkChoices(site, prompt);
   const [, name, rest = ""] = commandPattern.exec(prompt.text) ?? [];
   const command = name && findCommand(site, name);
@@ -73,8 +74,10 @@ export function checkPrompt(
       dialect: site.checkout.dialect,
       directory: site.checkout.directory,
       home: site.home,
+      mentionsFrom: site.mentionsFrom,
     },
     text,
   );
-  return { text, command: command.name };
+  const isDelegated = settings?.subtask ?? named[0]?.mode === "subagent";
+  return { text, command: command.name, leavesNoMessage: isDelegated && site.checkout.dialect === 2 };
 }

@@ -19,6 +19,7 @@ const commands = {
   ".opencode/commands/explain.md": "---\ndescription: Explains\n---\nExplain this well: $ARGUMENTS\n",
   ".opencode/commands/count.md": "Count !`echo counted $1` and then $2\n",
   ".opencode/commands/show.md": "Look at @$1\n",
+  ".opencode/commands/hand.md": "---\nagent: general\nsubtask: true\n---\n$ARGUMENTS\n",
   ".env": "SHOP_NOTE=wombat-burrow\n",
   "src/basket.ts": "export const basket = 'wicker';\n",
 };
@@ -101,6 +102,43 @@ describe.each([1, 2])("prompts on opencode %i", (dialect) => {
       { action: "session.prompt", actorName: "Member" },
       { action: "session.start", actorName: "Member" },
     ]);
+  });
+
+  test("a command for a subagent is paid by its sender, and claims no later prompt", async () => {
+    const session = await begun();
+    await promptSession(world.app, session.id, promptSchema.parse({ text: `/hand ${says()}` }));
+    const payers = async () => {
+      const [child] = (await world.server.session(session.opencodeId)).subagents;
+      const rows = await world.app.db
+        .selectFrom("ledger")
+        .select("payer")
+        .where("sessionId", "=", child.id)
+        .where("source", "like", "msg%")
+        .execute();
+      return rows.map(({ payer }) => payer);
+    };
+    await expect.poll(payers).toEqual(["admin"]);
+    const text = says();
+    await world.agents.driver.prompt(session.opencodeId, text);
+    await expect
+      .poll(async () => (await promptsOf(session)).at(-1))
+      .toMatchObject({ parts: [{ text }], author: undefined });
+  });
+
+  test("a prompt sent during a turn shows, or is said to be queued", async () => {
+    const session = await begun();
+    const held = heldText();
+    await send(session, { text: world.agents.promptFor([held]) });
+    held.write("Half ");
+    await expect.poll(async () => (await lastAnswer(session)).parts.at(-1)?.text).toMatch(/Half/);
+    await send(session, { text: says() });
+    const counts = async () => [
+      (await promptsOf(session)).length,
+      (await world.server.session(session.opencodeId)).queuedBy,
+    ];
+    await expect.poll(counts).toEqual(dialect === 1 ? [3, []] : [2, ["Member"]]);
+    held.end();
+    await expect.poll(counts).toEqual([3, []]);
   });
 
   test("one id starts one session and sends one prompt, at once or later", async () => {

@@ -2,7 +2,7 @@ import { AppError, isAppError } from "@/lib/contracts/errors";
 import type { SessionDetail } from "@/lib/contracts/sessions";
 import type { NewPrompt } from "@/lib/contracts/steering";
 import { requireScope } from "../access/require-scope";
-import { hashOfPrompt } from "../archive/attribute-prompts";
+import { hashOfPrompt, noMessage } from "../archive/attribute-prompts";
 import { updateSessions } from "../archive/store-sessions";
 import { write } from "../db/helpers";
 import type { PromptRow, SessionRow } from "../db/schema";
@@ -11,7 +11,7 @@ import type { Prompt } from "../opencode/steering";
 import type { Context } from "../runtime";
 import { getSession } from "../sessions/read-sessions";
 import type { LinkedSteering } from "../sync/steer";
-import { checkPrompt, needsInspection } from "./check-prompt";
+import { type Checked, checkPrompt, needsInspection } from "./check-prompt";
 import { inspectSite, requireSite } from "./choices";
 import { recordStep, requireSteered } from "./steered";
 
@@ -20,12 +20,7 @@ const abandonedAfterMs = 3 * 60_000;
 
 type Target = Pick<SessionRow, "id" | "serverId" | "opencodeId">;
 
-function toPrompt(
-  { actor }: Context,
-  place: string,
-  input: NewPrompt,
-  checked: Pick<Prompt, "text" | "command">,
-): Prompt {
+function toPrompt({ actor }: Context, place: string, input: NewPrompt, checked: Checked): Prompt & Checked {
   const { id = newSecret(), images, agent, model, variant } = input;
   return {
     ...checked,
@@ -44,12 +39,20 @@ const updatePrompt = (context: Context, id: string, change: Partial<PromptRow>) 
   write(context, (trx) => trx.updateTable("prompts").set(change).where("id", "=", id).execute());
 
 /** Makes this call the one that sends the prompt, unless it has been sent. Returns its row as it was. */
-function claim(context: Context, { id, text, command }: Prompt): Promise<PromptRow | undefined> {
+function claim(
+  context: Context,
+  { id, text, command, leavesNoMessage }: Prompt & Checked,
+): Promise<PromptRow | undefined> {
   return write(context, async (trx) => {
     const before = await findPrompt({ ...context, db: trx }, id);
     if (before?.state === "sent") return before;
     if (before?.state === "sending" && Date.now() - before.at < abandonedAfterMs)
       throw new AppError("conflict", "This prompt is already on its way.");
+    if (leavesNoMessage && before && before.state !== "failed")
+      throw new AppError(
+        "conflict",
+        "This command may have arrived. Look at the session, and edit the text to send it anew.",
+      );
     const attempt = { state: "sending", at: Date.now() } as const;
     await trx
       .insertInto("prompts")
@@ -59,7 +62,7 @@ function claim(context: Context, { id, text, command }: Prompt): Promise<PromptR
         personId: context.actor.id,
         personName: context.actor.name,
         textHash: command ? null : hashOfPrompt(context.masker.text(text)),
-        messageId: null,
+        messageId: leavesNoMessage ? noMessage : null,
         ...attempt,
       })
       .onConflict((conflict) => conflict.column("id").doUpdateSet(attempt))
@@ -72,7 +75,7 @@ function claim(context: Context, { id, text, command }: Prompt): Promise<PromptR
 async function sendOnce(
   context: Context,
   steering: LinkedSteering,
-  prompt: Prompt,
+  prompt: Prompt & Checked,
   findTarget: (earlier: string | undefined) => Promise<Target>,
 ): Promise<string> {
   const earlier = await claim(context, prompt);
@@ -88,6 +91,7 @@ async function sendOnce(
       await steering.prompt(session.opencodeId, prompt);
     }
     await updatePrompt(context, prompt.id, { state: "sent" });
+    context.bus.publish({ type: "sessions", serverId: session.serverId });
     return session.id;
   } catch (error) {
     await updatePrompt(context, prompt.id, { state: isAppError(error, "unreachable") ? "unsure" : "failed" });
@@ -116,7 +120,7 @@ export async function startSession(
   requireScope(context.actor, "sessions:steer");
   const site = await requireSite(context, { checkoutId }, "act");
   const { id: serverId } = site.checkout.server;
-  const steering = context.fleet.steeringOf(serverId);
+  const steering = context.fleet.steeringOf(site.checkout.server);
   const checked = checkPrompt(await inspectSite(context, site), input, { agent: undefined, rules: [] });
 
   async function findTarget(earlier: string | undefined): Promise<Target> {

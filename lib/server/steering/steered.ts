@@ -1,6 +1,7 @@
 import type { AuditAction } from "@/lib/contracts/audit-actions";
 import { AppError } from "@/lib/contracts/errors";
 import { requireScope } from "../access/require-scope";
+import { requireAccess } from "../access/server-access";
 import { recordAudit } from "../audit/record-audit";
 import { write } from "../db/helpers";
 import type { SessionRow } from "../db/schema";
@@ -33,5 +34,6 @@ export const recordStep = (
 export async function requireSteered(context: Context, sessionId: string) {
   const session = await requireRootToAct(context, sessionId);
   if (session.goneAt !== null) throw new AppError("conflict", "Its server no longer has this session.");
-  return { session, steering: context.fleet.steeringOf(session.serverId) };
+  const server = await requireAccess(context, session.serverId, "act", "session");
+  return { session, steering: context.fleet.steeringOf(server) };
 }

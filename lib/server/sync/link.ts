@@ -46,6 +46,10 @@ export async function ensureSession(link: Link, opencodeId: string): Promise<Ses
   return findSession(link.db, link.serverId, opencodeId);
 }
 
-export function announceMessages({ bus, serverId }: Link, { id, rootId }: SessionRow): void {
-  bus.publish({ type: "messages", serverId, sessionId: id, rootId });
+export function announceMessages(
+  { bus, serverId }: Link,
+  { id, rootId }: SessionRow,
+  finished?: string[],
+): void {
+  bus.publish({ type: "messages", serverId, sessionId: id, rootId, finished });
 }

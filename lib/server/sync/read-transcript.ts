@@ -67,11 +67,15 @@ async function readAndStore(link: Link, job: TranscriptJob): Promise<void> {
   const messages = tail ?? (await readWhole(link, session));
   const changed = await storeTranscript(link, session, { remote, messages, extent: tail ? "tail" : "whole" });
 
-  for (const { row, finished } of messages) if (finished) link.streamingText.forget(row.id);
   if (session.owesNotice && !session.active)
     await noticeEndOfTurn(link, session.id, messages.findLast(({ model }) => model)?.stopped === true);
   // An undo changes how messages show without changing them or, on its own, the fingerprint.
-  announceMessages(link, session);
+  const finished = messages.filter((each) => each.finished && link.streamingText.has(each.row.id));
+  announceMessages(
+    link,
+    session,
+    finished.map(({ row }) => row.id),
+  );
   if (!changed && session.syncedFingerprint === remote.fingerprint && session.problem === null) return;
   link.announce("usage");
   link.announce("sessions");

@@ -49,9 +49,11 @@ export function createSessionReconciler(link: Link, queue: TranscriptQueue) {
       const followed = (id: string) => !first && (touched.has(id) || atWork.has(id));
 
       touched.clear();
-      const { sessions: listed, unreadableIds } = await adapter.listSessions(
-        complete ? undefined : newestUpdate - overlapMs,
-      );
+      const {
+        sessions: listed,
+        unreadableIds,
+        isPartial,
+      } = await adapter.listSessions(complete ? undefined : newestUpdate - overlapMs);
       const { outdated, changedAny } = await storeSessions(
         link,
         serverId,
@@ -61,7 +63,8 @@ export function createSessionReconciler(link: Link, queue: TranscriptQueue) {
       for (const { updatedAt } of listed)
         newestUpdate = Math.max(newestUpdate, Math.min(updatedAt, Date.now()));
       if (complete) {
-        await markMissing(knownBefore, new Set([...listed.map(({ id }) => id), ...unreadableIds]));
+        if (!isPartial)
+          await markMissing(knownBefore, new Set([...listed.map(({ id }) => id), ...unreadableIds]));
         completeAt = Date.now();
         counts = { total: listed.length + unreadableIds.length, unreadable: unreadableIds.length };
       }

@@ -15,9 +15,10 @@ export function statusAfterFailure(error: unknown): ServerStatus {
 export const isInContact = (state: ServerRow["state"]) => state === "live" || state === "syncing";
 
 /** Returns the function that stores a server's status, and tells open tabs when it differs. */
-export function createStatusReporter({ db, bus }: SyncServices, serverId: string) {
+export function createStatusReporter({ db, bus, log }: SyncServices, serverId: string) {
   const announce = throttle(() => bus.publish({ type: "servers", serverId }), 300);
   let last = "";
+  let lastState = "";
   return async (status: ServerStatus): Promise<void> => {
     const contact = isInContact(status.state) && { lastContactAt: Date.now() };
     await db
@@ -27,5 +28,8 @@ export function createStatusReporter({ db, bus }: SyncServices, serverId: string
       .execute();
     if (last !== JSON.stringify(status)) announce();
     last = JSON.stringify(status);
+    if (lastState !== status.state)
+      log.info({ serverId, state: status.state, problem: status.problem }, "A server changed state");
+    lastState = status.state;
   };
 }

@@ -36,7 +36,7 @@ export function linkSteering(
     createSession: (directory) => adapter.createSession(directory).then(withNew),
     fork: (sessionId, before) => adapter.fork(sessionId, before).then(withNew),
     prompt: onSession(adapter.prompt),
-    stop: onSession(adapter.stop),
+    stop: adapter.stop,
     undo: onSession(adapter.undo),
     redo: onSession(adapter.redo),
     compact: onSession(adapter.compact),

@@ -62,7 +62,15 @@ function convertPart(part: V1.Part, finished: boolean, keepFile: KeepFile): Part
     case "compaction":
       return [note(id, "compaction", part.auto ? "Context compacted automatically" : "Context compacted")];
     case "subtask":
-      return [note(id, "context", `Handed to @${part.agent}: ${part.description}`, part.prompt)];
+      return [
+        {
+          type: "text",
+          id: `${id}-command`,
+          text: part.command ? `/${part.command}` : `@${part.agent}`,
+          streaming: false,
+        },
+        note(id, "context", `Handed to @${part.agent}: ${part.description}`, part.prompt),
+      ];
     // Bookkeeping, or a repeat of what the text and the tool calls already show.
     case "step-start":
     case "step-finish":

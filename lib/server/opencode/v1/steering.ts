@@ -76,8 +76,15 @@ export function createV1Steering(
     },
 
     async fork(sessionID, messageID) {
-      const { permission } = await getRecord(sessionID);
-      const { id } = (await client.session.fork({ sessionID, messageID }, strict)).data;
+      const { permission, directory, agent, model } = await getRecord(sessionID);
+      const { id, title } = (await client.session.fork({ sessionID, messageID }, strict)).data;
+      if ((await listMessages(id, { limit: 1 })).messages.length === 0) {
+        // With no message to name its agent, it would run as the default one.
+        await client.session.delete({ sessionID: id }, strict);
+        return (
+          await client.session.create({ ...inDirectory(directory), title, agent, model, permission }, strict)
+        ).data.id;
+      }
       // The server leaves them behind, which would lift the session's denials.
       if (permission?.length) await client.session.update({ sessionID: id, permission }, strict);
       return id;

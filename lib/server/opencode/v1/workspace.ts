@@ -127,6 +127,8 @@ export function createV1Workspace(transport: Transport): Workspace {
           })),
         ),
         home: paths.data.home,
+        // Outside git.
+        mentionsFrom: paths.data.worktree === "/" ? "/" : undefined,
       };
     },
 

@@ -1,0 +1,67 @@
+import { Readable, type Writable } from "node:stream";
+import { pipeline } from "node:stream/promises";
+import { createGzip } from "node:zlib";
+import { type RawBuilder, sql } from "kysely";
+import { AppError } from "@/lib/contracts/errors";
+import type { Store } from "../db/helpers";
+import { findMigration } from "../db/migrate";
+import { type Header, listTables, type Row, toPortable } from "./format";
+
+const batchRows = 200;
+const batchLength = 1_000_000;
+
+async function* readRows({ db, engine }: Store, query: RawBuilder<Row>): AsyncGenerator<Row> {
+  if (engine === "sqlite") {
+    for await (const { rows } of db.getExecutor().stream<Row>(query.compile(db), 1)) yield* rows;
+    return;
+  }
+  await sql`declare backup no scroll cursor for ${query}`.execute(db);
+  for (let isFull = true; isFull; ) {
+    const { rows } = await sql<Row>`fetch ${sql.lit(batchRows)} from backup`.execute(db);
+    isFull = rows.length === batchRows;
+    yield* rows;
+  }
+  await sql`close backup`.execute(db);
+}
+
+async function* writeLines(store: Store, keyCheck: string, total: { rows: number }): AsyncGenerator<string> {
+  const migration = await findMigration(store.db);
+  if (!migration) throw new AppError("not_found", "This database holds no Wheelhouse.");
+  const header: Header = { format: "wheelhouse-backup", migration, keyCheck, createdAt: Date.now() };
+  yield `${JSON.stringify(header)}\n`;
+
+  for (const { name, columns } of await listTables(store)) {
+    const batch: string[] = [];
+    let length = 0;
+    const flush = () => `{"table":${JSON.stringify(name)},"rows":[${batch.splice(0).join()}]}\n`;
+    for await (const row of readRows(
+      store,
+      sql`select ${sql.join(columns.map((each) => sql.id(each)))} from ${sql.id(name)}`,
+    )) {
+      const json = JSON.stringify(
+        Object.fromEntries(columns.map((column) => [column, toPortable(row[column])])),
+      );
+      length = (batch.length === 0 ? 0 : length) + json.length;
+      total.rows++;
+      if (batch.push(json) === batchRows || length > batchLength) yield flush();
+    }
+    if (batch.length > 0) yield flush();
+  }
+  yield `${JSON.stringify({ end: true, rows: total.rows })}\n`;
+}
+
+/** Of one moment, whatever is written meanwhile. Returns the number of rows. */
+export async function writeBackup({ db, engine }: Store, keyCheck: string, to: Writable): Promise<number> {
+  const total = { rows: 0 };
+  await db.transaction().execute(async (trx) => {
+    if (engine === "postgres")
+      await sql`set transaction isolation level repeatable read, read only`.execute(trx);
+    // Transcripts are compressed already.
+    await pipeline(
+      Readable.from(writeLines({ db: trx, engine }, keyCheck, total)),
+      createGzip({ level: 1 }),
+      to,
+    );
+  });
+  return total.rows;
+}
