@@ -260,5 +260,5 @@ test("a plain opencode 1 terminal with the plugin is answered from the browser, 
   await shop.ask("plums");
   await shop.press("Enter");
   await expect.poll(shop.screen).toContain("Made plums here.");
-  expect(await shop.screen()).not.toMatch(/Wheelhouse|error/i);
+  expect(await shop.screen()).not.toMatch(/Wheelhouse|Cannot reach|[Ee]rror/);
 });

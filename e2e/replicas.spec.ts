@@ -45,6 +45,7 @@ test("behind nginx, killing either replica loses no request and doubles no cost 
   const stranger = await launchWheelhouse(scratch, { env: { ...env, WHEELHOUSE_SECRET: "x".repeat(32) } });
   expect([await stranger.exited, stranger.output()]).toEqual([1, expect.stringContaining("different key")]);
 
+  await becomeFirstAdmin(page, { ...replicas[0], url });
   const hooks = [];
   const hook = await startFakeServer(scratch, async (request, response) => {
     hooks.push(await json(request));
@@ -52,12 +53,11 @@ test("behind nginx, killing either replica loses no request and doubles no cost 
   });
   // Only the team server's requests go to a webhook.
   const told = () => hooks.filter(({ type }) => type === "request.waiting");
-  await replicas[0].api("/webhooks", "POST", { name: "Log", url: hook, format: "json" });
+  await replicas[0].api("/webhooks", "POST", { name: "Log", url: hook, topics: ["request.waiting"] });
   await replicas[0].api("/servers", "POST", { name: "Build box", ...direct.connection });
   launchConnector(scratch, laptop, url, { env: { NODE_EXTRA_CA_CERTS: certificate.file } });
   await expect.poll(states(replicas[1])).toEqual(["live", "live"]);
   await expect.poll(shares).toEqual([1, 1]);
-  await becomeFirstAdmin(page, { ...replicas[0], url });
   await open(page, `${url}/inbox`);
 
   const expected = [];

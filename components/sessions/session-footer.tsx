@@ -12,7 +12,9 @@ import { useSteering } from "./steering-context";
 
 /** What follows the last message: what the session waits for, and anything that makes the transcript incomplete. */
 export function SessionFooter({ session }: { session: SessionDetail }) {
-  const inTree = useQuery(inboxQuery({ session: session.rootId })).data?.items ?? [];
+  const inTree =
+    useQuery({ ...inboxQuery({ session: session.rootId }), meta: { serverId: session.serverId } }).data
+      ?.items ?? [];
   const pending = inTree.filter(({ sessionPath }) => sessionPath.some(({ id }) => id === session.id));
   const { state, stale, problem, retry, failure, undone, queuedBy } = session;
   const { isSteered, open } = useSteering();

@@ -5,11 +5,11 @@ import { newSecret } from "@/lib/server/ids";
 import { post, type Remote } from "./remote";
 import type { ConnectorSettings } from "./settings";
 
-const within = () => AbortSignal.timeout(20_000);
+const timeoutMs = 20_000;
 
 /** Wheelhouse checks the credential and the version before it finds that no more is said, so no line is opened. */
 export function isAdmitted(remote: Remote, token: string): Promise<boolean> {
-  return post(remote, "/connector/open", { token, body: { protocol, hello: null }, signal: within() }).then(
+  return post(remote, "/connector/open", { token, body: { protocol, hello: null }, timeoutMs }).then(
     () => true,
     (error) =>
       !isAppError(error, "unauthenticated") && (isAppError(error, "bad_request") || Promise.reject(error)),
@@ -24,7 +24,7 @@ export async function enrol(
 ): Promise<ConnectorSettings> {
   const machine = { name: hostname().slice(0, 80), key: known?.key ?? newSecret() };
   const ask = (path: string, body: object, token?: string) =>
-    post<{ token: string }>(remote, path, { body, token, signal: within() });
+    post<{ token: string }>(remote, path, { body, token, timeoutMs });
 
   const { token } = await ask("/machines/join", { ...machine, code: given }).catch(async (refusal) => {
     if (!isAppError(refusal, "unauthenticated")) throw refusal;

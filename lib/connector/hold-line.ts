@@ -35,7 +35,8 @@ export async function holdLine(
     post<Answer>(remote, `/connector/${path}`, {
       token: remote.token,
       body,
-      signal: AbortSignal.any([signal, AbortSignal.timeout(timeoutMs)]),
+      timeoutMs,
+      signal,
     });
 
   const events: Frame[] = [];

@@ -30,7 +30,13 @@ type ServerEvent = { serverId: string } & (
   | ({ type: "text" } & InSession & TextEdit)
 );
 
-export type StreamEvent = LiveEvent | { type: "hello" | "heartbeat" | "your-access" };
+export type StreamEvent =
+  | LiveEvent
+  | { type: "your-access" }
+  | {
+      type: "hello" | "heartbeat" /** How long to wait before reading the same thing again. */;
+      paceMs: number;
+    };
 
 export const heartbeatMs = 5000;
 

@@ -3,13 +3,13 @@ import { useEffect } from "react";
 import { applyTextEdit, heartbeatMs, type StreamEvent } from "@/lib/contracts/live";
 import { withQuery } from "@/lib/contracts/with-query";
 import { useMayStream } from "./may-stream";
+import { createRefresher } from "./refresher";
 import { createStore } from "./store";
 import { showNotice } from "./this-browser";
 
 const silenceMs = heartbeatMs * 2.5;
 const helloMs = 4000;
 const reconnectMs = 1500;
-const topics = ["servers", "sessions", "requests", "usage", "messages", "access", "definitions", "shares"];
 
 const watchedRoot = createStore<string | undefined>(undefined);
 const streamIsDown = createStore(false);
@@ -28,26 +28,8 @@ export function useWatchSession(rootId: string): void {
   }, [rootId]);
 }
 
-/** Refetches without cancelling: under a steady flow of events, a slow fetch would otherwise never land. */
-export function createRefresher(client: QueryClient) {
-  const outdatedAgain = new Map<string, boolean>();
-  return async function refresh(...queryKey: string[]): Promise<void> {
-    const key = queryKey.join();
-    const underWay = outdatedAgain.has(key);
-    outdatedAgain.set(key, true);
-    if (underWay) return;
-    while (outdatedAgain.get(key)) {
-      // A fetch that began before the event may have missed the change. Only active ones are waited for, so
-      // counting any other would spin here and freeze the tab.
-      outdatedAgain.set(key, client.isFetching({ queryKey, type: "active" }) > 0);
-      await client.invalidateQueries({ queryKey }, { cancelRefetch: false });
-    }
-    outdatedAgain.delete(key);
-  };
-}
-
 function connect(client: QueryClient, watch: string | undefined, onAccessChange: () => void): () => void {
-  const refresh = createRefresher(client);
+  const refresher = createRefresher(client);
   let source: EventSource;
   let timer: ReturnType<typeof setTimeout>;
 
@@ -56,42 +38,30 @@ function connect(client: QueryClient, watch: string | undefined, onAccessChange:
     timer = setTimeout(action, ms);
   }
 
-  function refreshAll(): void {
-    for (const topic of topics) refresh(topic);
-  }
-
   function handle(event: StreamEvent): void {
     if (event.type === "hello") {
       // Access may have been lost while we could not hear of it.
       if (streamIsDown.get()) client.removeQueries({ type: "inactive" });
       streamIsDown.set(false);
-      refreshAll();
     } else if (event.type === "text") {
       const key = `${event.messageId} ${event.partId}`;
       const texts = streamedText.get();
       streamedText.set({ ...texts, [key]: applyTextEdit(texts[key] ?? "", event) });
     } else if (event.type === "notice") {
       showNotice(event.notice);
-    } else if (event.type === "messages") {
-      refresh("messages", event.sessionId);
     } else if (event.type === "your-access") {
       // What is off screen is dropped, or going back would show it once more.
       client.removeQueries({ type: "inactive" });
-      refreshAll();
       onAccessChange();
-    } else if (event.type === "servers" || event.type === "access") {
-      // A server's state and who may use it show in everything that comes from it.
-      refreshAll();
-    } else if (event.type !== "heartbeat") {
-      refresh(event.type);
     }
+    refresher.handle(event);
   }
 
   /** Each failed attempt refetches, so behind a proxy that buffers the stream the page still polls. */
   function retry(): void {
     source.close();
     streamIsDown.set(true);
-    refreshAll();
+    refresher.refreshAll();
     after(reconnectMs, open);
   }
 

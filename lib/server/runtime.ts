@@ -27,6 +27,7 @@ export interface Runtime extends SyncServices {
   auth: Auth;
   providerAuth(): Promise<Auth>;
   attempts: Attempts;
+  knownCookies: Map<string, { id: string; expiresAt: Date }>;
   fleet: Fleet;
   shelves: Shelves;
   cluster: Cluster;

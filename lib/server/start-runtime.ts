@@ -1,6 +1,7 @@
 import { setMaxListeners } from "node:events";
 import { hostname } from "node:os";
 import { pino } from "pino";
+import QuickLRU from "quick-lru";
 import { createAttempts } from "./accounts/attempts";
 import { createAuth, createProviderAuth } from "./accounts/create-auth";
 import { watchBudgets } from "./budgets/watch-budgets";
@@ -70,6 +71,7 @@ export async function startRuntime({ database, secret, logLevel = "warn", ...set
     auth: createAuth(services, secret, settings.url),
     providerAuth: createProviderAuth(services, secret, settings),
     attempts: createAttempts(),
+    knownCookies: new QuickLRU({ maxSize: 2000 }),
     fleet: createFleet(services, [secret, settings.adminToken ?? "", settings.oidc?.clientSecret ?? ""]),
     shelves: createShelves(services),
   };

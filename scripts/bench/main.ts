@@ -3,12 +3,13 @@ import { cpus } from "node:os";
 import { parseArgs } from "node:util";
 import { seedHistory, startOnHistory } from "@/lib/demo/history/seed-history";
 import { startScriptedModel } from "@/lib/demo/scripted-model";
-import { withAgents } from "@/lib/testing/agents";
+import { startAgents, withAgents } from "@/lib/testing/agents";
 import { startDatabase } from "@/lib/testing/postgres";
 import { createScratch } from "@/lib/testing/scratch";
 import { benchCardDelay } from "./card-delay";
 import { benchDefinitions } from "./definitions";
 import { benchFirstSync } from "./first-sync";
+import { benchFleet } from "./fleet";
 
 const { values } = parseArgs({
   options: {
@@ -46,6 +47,8 @@ try {
       ...(wanted("sync") &&
         (await benchFirstSync(scratch, sandbox, await newDatabase(), !values["skip-download"], rareWord))),
       ...(wanted("definitions") && (await benchDefinitions(scratch, agents, newDatabase))),
+      ...(wanted("fleet") &&
+        (await benchFleet(scratch, await startAgents(scratch, dialect), await newDatabase()))),
       ...(wanted("cards") && (await benchCardDelay(scratch, agents, await newDatabase()))),
     });
     await sandbox.stop();

@@ -48,9 +48,22 @@ async function identifyToken({ db, settings }: Runtime, secret: string): Promise
   return actorFor(db, token.userId, `${token.access}-token`);
 }
 
+/** Reading a cookie takes better-auth as long as the rest of a request, so it does that once. The sign-in itself is looked up each time. */
+async function findSignedIn(
+  { auth, db, knownCookies }: Runtime,
+  headers: Headers,
+): Promise<string | undefined> {
+  const key = hashSecret(headers.get("cookie") ?? "");
+  const signIn = knownCookies.get(key) ?? (await auth.api.getSession({ headers }))?.session;
+  if (!signIn || signIn.expiresAt.getTime() < Date.now()) return undefined;
+  knownCookies.set(key, signIn);
+  return (await db.selectFrom("signIns").select("userId").where("id", "=", signIn.id).executeTakeFirst())
+    ?.userId;
+}
+
 export async function identify(runtime: Runtime, headers: Headers): Promise<Actor | undefined> {
   const token = bearerToken(headers);
   if (token) return identifyToken(runtime, token);
-  const signIn = await runtime.auth.api.getSession({ headers });
-  return signIn ? actorFor(runtime.db, signIn.user.id, "browser") : undefined;
+  const userId = await findSignedIn(runtime, headers);
+  return userId ? actorFor(runtime.db, userId, "browser") : undefined;
 }

@@ -1,6 +1,7 @@
-import { sql } from "kysely";
+import { type Kysely, sql } from "kysely";
 import { z } from "zod";
 import type { Store } from "../db/helpers";
+import type { Db } from "../db/schema";
 
 // A backup is gzipped JSON lines: a header, batches of one table's rows, and an end mark.
 
@@ -14,6 +15,8 @@ export const headerSchema = z.object({
 export type Header = z.infer<typeof headerSchema>;
 
 export type Row = Record<string, unknown>;
+
+export const untyped = (db: Db) => db as unknown as Kysely<Record<string, Row>>;
 
 export const entrySchema = z.union([
   z.object({ table: z.string(), rows: z.array(z.record(z.string(), z.unknown())) }),

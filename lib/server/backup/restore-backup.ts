@@ -1,13 +1,13 @@
 import { createInterface } from "node:readline";
 import { pipeline, type Readable } from "node:stream";
 import { createGunzip } from "node:zlib";
-import { type Kysely, sql } from "kysely";
+import { sql } from "kysely";
 import { AppError } from "@/lib/contracts/errors";
 import { bulkInsert } from "../db/bulk-insert";
 import { type Store, write } from "../db/helpers";
 import { findMigration, migrate, migrationNames } from "../db/migrate";
 import { rebuildIndex } from "../search/rebuild-index";
-import { entrySchema, fromPortable, headerSchema, listTables, type Row } from "./format";
+import { entrySchema, fromPortable, headerSchema, listTables, type Row, untyped } from "./format";
 
 const damaged = () =>
   new AppError("invalid", "This is not a whole Wheelhouse backup, so nothing was restored.");
@@ -37,9 +37,7 @@ async function requireNew(store: Store): Promise<void> {
 async function loadRows(store: Store, lines: AsyncGenerator<unknown>): Promise<number> {
   const tables = new Map(
     (await listTables(store)).map(({ name, columns }) => {
-      const insert = bulkInsert<Row>((db, rows) =>
-        (db as unknown as Kysely<Record<string, Row>>).insertInto(name).values(rows),
-      );
+      const insert = bulkInsert<Row>((db, rows) => untyped(db).insertInto(name).values(rows));
       return [
         name,
         (rows: Row[]) =>

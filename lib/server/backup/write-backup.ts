@@ -1,20 +1,18 @@
 import { Readable, type Writable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { createGzip } from "node:zlib";
-import { type RawBuilder, sql } from "kysely";
+import { sql } from "kysely";
 import { AppError } from "@/lib/contracts/errors";
 import type { Store } from "../db/helpers";
 import { findMigration } from "../db/migrate";
-import { type Header, listTables, type Row, toPortable } from "./format";
+import { type Header, listTables, type Row, toPortable, untyped } from "./format";
 
 const batchRows = 200;
 const batchLength = 1_000_000;
 
-async function* readRows({ db, engine }: Store, query: RawBuilder<Row>): AsyncGenerator<Row> {
-  if (engine === "sqlite") {
-    for await (const { rows } of db.getExecutor().stream<Row>(query.compile(db), 1)) yield* rows;
-    return;
-  }
+async function* readRows({ db, engine }: Store, table: string, columns: string[]): AsyncGenerator<Row> {
+  const query = untyped(db).selectFrom(table).select(columns);
+  if (engine === "sqlite") return yield* query.stream();
   await sql`declare backup no scroll cursor for ${query}`.execute(db);
   for (let isFull = true; isFull; ) {
     const { rows } = await sql<Row>`fetch ${sql.lit(batchRows)} from backup`.execute(db);
@@ -34,10 +32,7 @@ async function* writeLines(store: Store, keyCheck: string, total: { rows: number
     const batch: string[] = [];
     let length = 0;
     const flush = () => `{"table":${JSON.stringify(name)},"rows":[${batch.splice(0).join()}]}\n`;
-    for await (const row of readRows(
-      store,
-      sql`select ${sql.join(columns.map((each) => sql.id(each)))} from ${sql.id(name)}`,
-    )) {
+    for await (const row of readRows(store, name, columns)) {
       const json = JSON.stringify(
         Object.fromEntries(columns.map((column) => [column, toPortable(row[column])])),
       );

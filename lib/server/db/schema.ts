@@ -256,7 +256,7 @@ export interface Tables extends ShareTables {
     userId: string;
     password: string;
   };
-  signIns: { userId: string };
+  signIns: { id: string; userId: string };
   links: LinkRow;
   tokens: Token & { userId: string; tokenHash: string };
   servers: ServerRow;

@@ -6,6 +6,10 @@ import type { Context } from "../runtime";
 // A tab that falls this far behind is dropped; it reconnects and refetches.
 const maxBacklogBytes = 4_000_000;
 
+// Tabs read again after each event. The more there are, the less often each may, so that together they leave time to sync.
+const unpacedTabs = 10;
+const pacePerTabMs = 20;
+
 interface StreamRequest {
   /** The root session whose transcript the tab shows. */
   watch: string | undefined;
@@ -27,6 +31,8 @@ export function openStream(
   let queue = Promise.resolve();
   let release = () => {};
   let open = true;
+
+  const paceMs = () => Math.max(0, context.traffic.streams.size - unpacedTabs) * pacePerTabMs;
 
   function mayHear({ type, serverId }: { type: string; serverId: string }): boolean {
     const server = servers.get(serverId);
@@ -76,13 +82,14 @@ export function openStream(
     const alreadyStreamed = watch ? context.streamingText.listInTree(watch) : [];
     inTurn(async () => {
       await refreshAccess();
-      send({ type: "hello" });
+      send({ type: "hello", paceMs: paceMs() });
       for (const event of alreadyStreamed) await deliver(event);
     });
     const unsubscribe = context.bus.subscribe((event) => {
       if (!("rootId" in event) || event.rootId === watch) inTurn(() => deliver(event));
     });
-    const beat = () => inTurn(() => refreshAccess().then(() => send({ type: "heartbeat" })));
+    const beat = () =>
+      inTurn(() => refreshAccess().then(() => send({ type: "heartbeat", paceMs: paceMs() })));
     const heartbeat = setInterval(beat, heartbeatMs);
     const endings = [signal, context.traffic.draining];
     context.traffic.streams.add(controller);
