@@ -22,7 +22,8 @@ export type LiveEvent =
   | ServerEvent;
 
 type ServerEvent = { serverId: string } & (
-  | { type: "servers" | "sessions" | "requests" | "definitions" }
+  | { type: "servers" /** Who may use it has not changed. */; isOnlyStatus?: boolean }
+  | { type: "sessions" | "requests" | "definitions" }
   | ({
       type: "messages" /** Those whose streamed text the archive now has. */;
       finished?: string[];

@@ -49,6 +49,12 @@ export async function visibleServers(context: Context): Promise<Map<string, Acce
   return new Map(servers.filter(({ access }) => access.see).map((server) => [server.id, server]));
 }
 
+/** Much less to read, where the ids are all that matters. */
+export async function visibleServerIds({ db, actor }: Context): Promise<string[]> {
+  const servers = await db.selectFrom("servers").select(["id", "kind", "ownerId", "sharing"]).execute();
+  return servers.filter((server) => decideAccess(actor, server).see).map(({ id }) => id);
+}
+
 /** What the actor may not see is reported as missing, so that its existence does not show. */
 export async function requireAccess(
   context: Context,
@@ -56,7 +62,12 @@ export async function requireAccess(
   right: keyof Access,
   thing: string,
 ): Promise<AccessibleServer> {
-  const server = (await listAllServers(context)).find(({ id }) => id === serverId);
+  const row = await context.db
+    .selectFrom("servers")
+    .selectAll()
+    .where("id", "=", serverId)
+    .executeTakeFirst();
+  const server = row && { ...row, access: decideAccess(context.actor, row) };
   if (server?.access[right]) return server;
   if (!server?.access.see) throw notFound(thing);
   throw new AppError("forbidden", `You may not ${right === "act" ? "act on" : "change"} ${server.name}.`);

@@ -1,6 +1,6 @@
 import { isAccepted } from "@/lib/contracts/machine-terms";
 import type { InboxQuery, InboxRequest, RequestFilter } from "@/lib/contracts/requests";
-import { type AccessibleServer, notFound, visibleServers } from "../access/server-access";
+import { notFound, visibleServerIds, visibleServers } from "../access/server-access";
 import { findRequest } from "../archive/store-requests";
 import { isAmong, isPast, toPage } from "../db/helpers";
 import type { Db } from "../db/schema";
@@ -9,7 +9,7 @@ import { presentRequests } from "./present-requests";
 
 export function selectRequests(
   db: Db,
-  servers: AccessibleServer[],
+  servers: { id: string }[],
   { server, project, action, session }: RequestFilter,
 ) {
   const sessions = db
@@ -35,7 +35,13 @@ const count = (requests: ReturnType<typeof selectOpen>) =>
   requests.select((eb) => eb.fn.countAll<number>().as("total")).executeTakeFirstOrThrow();
 
 export async function countInbox(context: Context): Promise<{ total: number }> {
-  return count(selectOpen(context.db, [...(await visibleServers(context)).values()], {}));
+  return count(
+    selectOpen(
+      context.db,
+      (await visibleServerIds(context)).map((id) => ({ id })),
+      {},
+    ),
+  );
 }
 
 export async function listInbox(context: Context, { limit, cursor, only, ...filter }: InboxQuery) {

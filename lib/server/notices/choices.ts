@@ -3,7 +3,7 @@ import { type Actor, hasScope } from "@/lib/contracts/roles";
 import { requireScope } from "../access/require-scope";
 import { decideAccess, sharingOf } from "../access/server-access";
 import { fromInsert } from "../db/helpers";
-import type { ChannelRow, Db } from "../db/schema";
+import type { ChannelRow, Db, ServerRow } from "../db/schema";
 import type { Context } from "../runtime";
 import { findReadableShare } from "../shares/share-access";
 
@@ -12,7 +12,7 @@ const defaultChoice: Choice = {
   mutedServers: [],
 };
 
-async function readChoice(db: Db, userId: string): Promise<Choice> {
+export async function readChoice(db: Db, userId: string): Promise<Choice> {
   const row = await db
     .selectFrom("noticeChoices")
     .select("choice")
@@ -25,13 +25,26 @@ export async function getChoice({ db, actor, pushKeys }: Context): Promise<Choic
   return { ...(await readChoice(db, actor.id)), pushKey: pushKeys.publicKey };
 }
 
-export async function saveChoice({ db, actor }: Context, choice: Choice): Promise<void> {
+export async function saveChoice({ db, bus, actor }: Context, choice: Choice): Promise<void> {
   requireScope(actor, "account:edit");
   await db
     .insertInto("noticeChoices")
     .values({ userId: actor.id, choice: JSON.stringify(choice) })
     .onConflict((conflict) => conflict.column("userId").doUpdateSet(fromInsert(["choice"])))
     .execute();
+  bus.publish({ type: "access" });
+}
+
+/** Of a notice about a server. A waiting request goes only to those who can answer it. */
+export function wantsFrom(
+  server: ServerRow | undefined,
+  { topics, mutedServers }: Choice,
+  actor: Actor,
+  notice: Notice,
+): boolean {
+  if (!server || mutedServers.includes(server.id) || !topics.some((each) => each === notice.topic))
+    return false;
+  return decideAccess(actor, server)[notice.request ? "act" : "see"];
 }
 
 const findServer = (db: Db, { server }: Notice) =>
@@ -41,22 +54,17 @@ const findServer = (db: Db, { server }: Notice) =>
     .where("id", "=", server?.id ?? "")
     .executeTakeFirst();
 
-/**
- * For their devices and their open tabs alike. A waiting request goes only to those who can answer it, and a budget's
- * notice to admins and to the person whose budget it is.
- */
+/** For their devices and their open tabs alike. A budget's notice goes to admins and to the person whose budget it is. */
 export async function personWants(db: Db, actor: Actor, notice: Notice): Promise<boolean> {
-  const { topics, mutedServers } = await readChoice(db, actor.id);
-  if (!topics.some((each) => each === notice.topic)) return false;
+  const choice = await readChoice(db, actor.id);
+  if (!choice.topics.some((each) => each === notice.topic)) return false;
   if (notice.share)
     return (
       notice.share.people.includes(actor.id) &&
       (await findReadableShare(db, actor, notice.share.id)) !== undefined
     );
   if (notice.budget) return actor.role === "admin" || notice.budget.personId === actor.id;
-  const server = await findServer(db, notice);
-  if (!server || mutedServers.includes(server.id)) return false;
-  return decideAccess(actor, server)[notice.request ? "act" : "see"];
+  return wantsFrom(await findServer(db, notice), choice, actor, notice);
 }
 
 export const webhookChoiceOf = ({ choice }: ChannelRow): WebhookChoice & { host: string } =>

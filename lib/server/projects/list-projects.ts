@@ -1,16 +1,15 @@
 import type { Page, PageQuery } from "@/lib/contracts/paging";
 import type { Project } from "@/lib/contracts/servers";
-import { visibleServers } from "../access/server-access";
+import { visibleServerIds } from "../access/server-access";
 import { isAmong, slicePage } from "../db/helpers";
 import type { Context } from "../runtime";
 
 /** The projects with a checkout on a server that the actor sees. Even their names come only from those checkouts. */
 export async function listVisibleProjects(context: Context): Promise<Project[]> {
-  const servers = await visibleServers(context);
   const rows = await context.db
     .selectFrom("checkouts")
     .selectAll()
-    .where(isAmong("serverId", [...servers.keys()]))
+    .where(isAmong("serverId", await visibleServerIds(context)))
     .execute();
   // Of `shop`, `shop-2` and `shop-hotfix`, the shortest is the likeliest name.
   rows.sort((a, b) => a.name.length - b.name.length || a.id.localeCompare(b.id));

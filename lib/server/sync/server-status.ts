@@ -16,7 +16,7 @@ export const isInContact = (state: ServerRow["state"]) => state === "live" || st
 
 /** Returns the function that stores a server's status, and tells open tabs when it differs. */
 export function createStatusReporter({ db, bus, log }: SyncServices, serverId: string) {
-  const announce = throttle(() => bus.publish({ type: "servers", serverId }), 300);
+  const announce = throttle(() => bus.publish({ type: "servers", serverId, isOnlyStatus: true }), 300);
   let last = "";
   let lastState = "";
   return async (status: ServerStatus): Promise<void> => {
