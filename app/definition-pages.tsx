@@ -17,7 +17,7 @@ interface Props {
   searchParams: SearchParams;
 }
 
-async function readPlaces(context: Context) {
+export async function readPlaces(context: Context) {
   const [projects, servers] = await Promise.all([
     listProjects(context, { limit: 500 }),
     listServers(context, { limit: 500 }),
@@ -26,15 +26,15 @@ async function readPlaces(context: Context) {
   // The page must not wait for a server that does not answer.
   const isInReach = (id: string) =>
     places.some((place) => place.id === id && place.server.state !== "offline");
-  return { places, isInReach, query: prefetch(projectsQuery(), async () => projects) };
+  const lastOpened = (await cookies()).get("wheelhouse-place")?.value;
+  const usual = (places.find(({ id }) => id === lastOpened) ?? places[0])?.id;
+  return { usual, isInReach, query: prefetch(projectsQuery(), async () => projects) };
 }
 
 export async function ListPage({ kind, searchParams }: Props & { kind: Kind }) {
   const context = await pageContext();
   const { in: named, cursor } = await loadListFilters(searchParams);
-  const { places, isInReach, query } = await readPlaces(context);
-  const lastOpened = (await cookies()).get("wheelhouse-place")?.value;
-  const usual = (places.find(({ id }) => id === lastOpened) ?? places[0])?.id;
+  const { usual, isInReach, query } = await readPlaces(context);
   const id = named ?? usual ?? "";
   const queries = [
     prefetch(definitionsQuery(id, kind, cursor), () =>

@@ -143,7 +143,7 @@ for (const dialect of [1, 2]) {
     const notes = join(agents.project, "notes.txt");
     const path = await pathOf(opencodeId);
     await visit(path);
-    // 2.x has no such tool.
+    // 2.x has this tool only as an experiment.
     const todos = {
       name: "todowrite",
       input: { todos: [{ content: "Weave the basket", status: "in_progress", priority: "high" }] },

@@ -1,4 +1,4 @@
-import { Bot, type LucideIcon, ScrollText, Sparkles, SquareSlash } from "lucide-react";
+import { Bot, Braces, FileText, type LucideIcon, ScrollText, Sparkles, SquareSlash } from "lucide-react";
 import type { Kind } from "@/lib/contracts/definitions/paths";
 
 export const kindWords: Record<Kind, { noun: string; plural: string; icon: LucideIcon; purpose: string }> = {
@@ -25,6 +25,18 @@ export const kindWords: Record<Kind, { noun: string; plural: string; icon: Lucid
     plural: "Rules",
     icon: ScrollText,
     purpose: "AGENTS.md is given to every agent with each prompt.",
+  },
+  config: {
+    noun: "config",
+    plural: "Setup",
+    icon: Braces,
+    purpose: "opencode.json holds a project's settings.",
+  },
+  text: {
+    noun: "file",
+    plural: "Setup",
+    icon: FileText,
+    purpose: "A text that opencode or its plugin reads.",
   },
 };
 

@@ -12,6 +12,7 @@ import { DetailHeader } from "@/components/ui/detail-header";
 import { EmptyState, Loaded, Loading, Notice } from "@/components/ui/states";
 import { Trail } from "@/components/ui/trail";
 import { type EditorParams, listUrl } from "@/lib/contracts/definitions/links";
+import { hasFrontmatter, isListed } from "@/lib/contracts/definitions/paths";
 import type { DefinitionFile, Live } from "@/lib/contracts/definitions/shapes";
 import { liveQuery, ruleOfferQuery } from "@/lib/queries/definitions";
 import { FileMenu } from "./file-menu";
@@ -118,7 +119,7 @@ export function Editor({ file, params, setParams }: Props) {
   const { kind } = located;
   const live = useQuery({
     ...liveQuery(placeId, kind === "agent" ? file.path : undefined),
-    enabled: kind !== "rules",
+    enabled: hasFrontmatter(kind) || kind === "config",
   }).data;
   const starting = useStartingText(document, params);
   const [isReviewing, setIsReviewing] = useState(false);
@@ -158,11 +159,17 @@ export function Editor({ file, params, setParams }: Props) {
   return (
     <>
       {header}
-      <Panes
-        view={params.view === "form" && opensAsSource ? "source" : params.view}
-        onView={(view) => setParams({ view })}
-        panes={panes.slice(kind === "rules" ? 1 : 0)}
-      />
+      {isListed(kind) ? (
+        <Panes
+          view={params.view === "form" && opensAsSource ? "source" : params.view}
+          onView={(view) => setParams({ view })}
+          panes={panes.slice(kind === "rules" ? 1 : 0)}
+        />
+      ) : (
+        <div className="min-h-0 flex-1 overflow-y-auto">
+          <SourceEditor document={document} />
+        </div>
+      )}
       <ProblemList document={document} />
       {/* Below the panes, so that nothing moves under the cursor as these come and go. */}
       <div className="shrink-0 space-y-1.5 border-t px-4 py-2 empty:hidden sm:px-6">
@@ -179,7 +186,12 @@ export function Editor({ file, params, setParams }: Props) {
         )}
         {file.place.cannotSave && <Notice tone="info">{file.place.cannotSave}</Notice>}
         {live && file.version && (
-          <ReloadNotice placeId={placeId} place={file.place} live={live} path={file.path} />
+          <ReloadNotice
+            placeId={placeId}
+            place={file.place}
+            live={live}
+            path={kind === "config" ? undefined : file.path}
+          />
         )}
       </div>
       {isReviewing && (

@@ -5,7 +5,7 @@ import { NameDialog, useBeginFile } from "@/components/definitions/name-dialog";
 import { ConfirmDialog } from "@/components/ui/dialog-parts";
 import { Menu, type MenuItem } from "@/components/ui/menu";
 import { editorUrl, listUrl } from "@/lib/contracts/definitions/links";
-import { parkedSuffix, renamedPath } from "@/lib/contracts/definitions/paths";
+import { hasFrontmatter, parkedSuffix, renamedPath } from "@/lib/contracts/definitions/paths";
 import { useDeleteDefinition, useMoveDefinition } from "@/lib/queries/definitions";
 import { bind } from "./controls";
 import { HistoryDialog } from "./history-dialog";
@@ -60,7 +60,7 @@ export function FileMenu({ document, onReview }: { document: Document; onReview(
   ];
   const items = [
     item("History", History, "history"),
-    ...(file.version && kind !== "rules" ? named : []),
+    ...(file.version && hasFrontmatter(kind) ? named : []),
     ...(isDirty ? [item("Discard changes…", Undo2, "discard")] : []),
     ...(file.version ? [item("Delete…", Trash2, "delete", cannotMove)] : []),
   ];

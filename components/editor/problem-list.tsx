@@ -14,7 +14,7 @@ export function ProblemList({ document }: { document: Document }) {
   const { located, text, type, problems, isReadOnly, setText } = document;
   const shown = problems.toSorted((a, b) => a.severity.localeCompare(b.severity)).slice(0, problemsShown);
   const fixFor = (problem: Finding) =>
-    isReadOnly ? undefined : findFix(located, text, type.dialect, problem);
+    isReadOnly || located.kind === "config" ? undefined : findFix(located, text, type.dialect, problem);
   // Finding a fix takes many trials, so typing in the body does not repeat it.
   // biome-ignore lint/correctness/useExhaustiveDependencies: a click works its fix out afresh
   const labels = useMemo(

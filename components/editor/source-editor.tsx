@@ -1,4 +1,6 @@
+import { autocompletion, type CompletionContext, type CompletionSource } from "@codemirror/autocomplete";
 import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
+import { javascriptLanguage } from "@codemirror/lang-javascript";
 import { markdown } from "@codemirror/lang-markdown";
 import { yamlFrontmatter } from "@codemirror/lang-yaml";
 import { HighlightStyle, syntaxHighlighting } from "@codemirror/language";
@@ -6,9 +8,12 @@ import { setDiagnostics } from "@codemirror/lint";
 import { Annotation, EditorState } from "@codemirror/state";
 import { EditorView, highlightSpecialChars, keymap, lineNumbers } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
+import { useQuery } from "@tanstack/react-query";
 import { useEffect, useEffectEvent, useRef } from "react";
 import { flushSync } from "react-dom";
 import { asTyped, fromTyped } from "@/lib/contracts/definitions/edit-text";
+import { configSchemaQuery } from "@/lib/queries/setup";
+import { completeConfig } from "./config-completion";
 import type { Document } from "./use-document";
 
 const colours = HighlightStyle.define([
@@ -26,19 +31,34 @@ const theme = EditorView.theme({
   ".cm-scroller": { fontFamily: "var(--font-mono)", lineHeight: "1.65", fontVariantLigatures: "none" },
   ".cm-content": { padding: "12px 12px 12px 0", caretColor: "var(--color-ink)" },
   ".cm-gutters": { background: "none", border: "none", color: "var(--color-muted)", padding: "0 4px 0 12px" },
-  // In place of an inline image, which the security policy does not allow.
+  // In place of an image, so that it follows the theme.
   ".cm-lintRange": {
     backgroundImage: "none !important",
     textDecoration: "underline wavy var(--color-warn-solid)",
     textUnderlineOffset: "3px",
   },
   ".cm-lintRange-error": { textDecorationColor: "var(--color-bad)" },
+  ".cm-tooltip-autocomplete ul li[aria-selected]": {
+    background: "var(--color-hover)",
+    color: "var(--color-ink)",
+  },
   ".cm-tooltip": {
     background: "var(--color-surface)",
     border: "1px solid var(--color-line)",
     maxWidth: "24rem",
   },
 });
+
+function languageOf(path: string, complete: CompletionSource) {
+  if (/\.md(\.disabled)?$/.test(path)) return yamlFrontmatter({ content: markdown() });
+  // JSON with comments is an expression of JavaScript.
+  if (/\.jsonc?$/.test(path))
+    return [
+      javascriptLanguage.configure({ top: "SingleExpression" }),
+      autocompletion({ override: [complete], icons: false }),
+    ];
+  return path.endsWith(".js") ? javascriptLanguage : [];
+}
 
 const fromOutside = Annotation.define<boolean>();
 
@@ -51,7 +71,16 @@ function changeBetween(old: string, text: string) {
 }
 
 export function SourceEditor({ document }: { document: Document }) {
-  const { text, problems, isReadOnly } = document;
+  const {
+    text,
+    problems,
+    isReadOnly,
+    placeId,
+    located,
+    file: { path },
+  } = document;
+  const schema = useQuery({ ...configSchemaQuery(placeId), enabled: located.kind === "config" }).data;
+  const complete = useEffectEvent((context: CompletionContext) => completeConfig(schema ?? {}, context));
   const parent = useRef<HTMLDivElement>(null);
   const view = useRef<EditorView>(undefined);
   // Rendered before the next key can arrive, so that an older text never replaces a newer one.
@@ -74,12 +103,12 @@ export function SourceEditor({ document }: { document: Document }) {
             onType(state.doc.toString());
         }),
         [lineNumbers(), history(), highlightSpecialChars(), keymap.of([...defaultKeymap, ...historyKeymap])],
-        [yamlFrontmatter({ content: markdown() }), syntaxHighlighting(colours), theme],
+        [languageOf(path, (context) => complete(context)), syntaxHighlighting(colours), theme],
       ],
     });
     view.current = editor;
     return () => editor.destroy();
-  }, [isReadOnly]);
+  }, [isReadOnly, path]);
 
   useEffect(() => {
     const editor = view.current;

@@ -1,7 +1,7 @@
 import { useMemo, useRef, useState } from "react";
 import type { FileType } from "@/lib/contracts/definitions/edit-fields";
 import { readFields } from "@/lib/contracts/definitions/edit-text";
-import { isGlobalPlace, type Located, locate } from "@/lib/contracts/definitions/paths";
+import { hasFrontmatter, isGlobalPlace, type Located, locate } from "@/lib/contracts/definitions/paths";
 import { findProblems, findRefusal } from "@/lib/contracts/definitions/problems";
 import { readDefinition } from "@/lib/contracts/definitions/read-definition";
 import type { DefinitionFile } from "@/lib/contracts/definitions/shapes";
@@ -31,7 +31,7 @@ export function useDocument(placeId: string, file: DefinitionFile) {
       settings: reading.settings,
       problems,
       refusal: findRefusal(known, problems, dialect),
-      fields: located.kind === "rules" ? undefined : readFields(text),
+      fields: hasFrontmatter(located.kind) ? readFields(text) : undefined,
     };
   }, [located, text, saved, version, dialect]);
 

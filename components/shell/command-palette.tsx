@@ -10,7 +10,7 @@ import { searchUrl, sessionsUrl } from "@/lib/contracts/filters";
 import { hasScope } from "@/lib/contracts/roles";
 import { useActor } from "@/lib/queries/actor";
 import { projectsQuery, searchQuery, sessionsQuery } from "@/lib/queries/options";
-import { agentTabs, destinations, inboxTabs, settingsTabsFor, statsTabs } from "./destinations";
+import { agentTabs, destinations, inboxTabs, settingsTabsFor, setupTabs, statsTabs } from "./destinations";
 
 interface Entry<Label = ReactNode> {
   id: string;
@@ -34,6 +34,7 @@ function useEntries(search: string): Entry[] {
     Inbox: inboxTabs,
     Stats: statsTabs,
     Agents: agentTabs,
+    Setup: setupTabs,
     Settings: settingsTabsFor(actor),
   };
   const entries: Entry<string>[] = [

@@ -7,6 +7,7 @@ import {
   MessagesSquare,
   Search,
   Settings,
+  SlidersHorizontal,
   SquareSlash,
 } from "lucide-react";
 import { type Actor, hasScope } from "@/lib/contracts/roles";
@@ -21,6 +22,7 @@ export const destinations = [
   { href: "/stats", label: "Stats", icon: ChartColumn, key: "t" },
   { href: "/agents", label: "Agents", icon: Bot, key: "a" },
   { href: "/commands", label: "Commands", icon: SquareSlash, key: "c" },
+  { href: "/setup", label: "Setup", icon: SlidersHorizontal, key: "u" },
   { href: "/settings", label: "Settings", icon: Settings, key: "," },
 ];
 
@@ -41,6 +43,22 @@ export const agentTabs = [
   { href: "/agents/skills", label: "Skills" },
   { href: "/agents/rules", label: "Rules" },
 ];
+
+export const setupSections = {
+  config: "Config",
+  permissions: "Permissions",
+  inventory: "Inventory",
+  instructions: "Instructions",
+  prompt: "System prompt",
+  import: "Import",
+  team: "Across the team",
+};
+export type SetupSection = keyof typeof setupSections;
+
+export const setupTabs = Object.entries(setupSections).map(([section, label]) => ({
+  href: section === "config" ? "/setup" : `/setup/${section}`,
+  label,
+}));
 
 const settingsTabs = [
   { href: "/settings", label: "Servers", scope: "servers:read" },

@@ -66,7 +66,7 @@ export function ListRow({
   name: ReactNode;
   tags?: ReactNode;
   facts: ReactNode[];
-  children: ReactNode;
+  children?: ReactNode;
 }) {
   return (
     <div className="flex flex-wrap items-center gap-x-3 gap-y-2">
@@ -77,7 +77,7 @@ export function ListRow({
         </div>
         <Facts items={facts} />
       </div>
-      <div className="flex flex-wrap items-center gap-2">{children}</div>
+      <div className="flex flex-wrap items-center gap-2 empty:hidden">{children}</div>
     </div>
   );
 }

@@ -10,14 +10,20 @@ interface Tab {
   label: string;
 }
 
-export function Tabs({ label, tabs }: { label: string; tabs: Tab[] }) {
+/** Kept when the tab changes. */
+type Query = Record<string, string | null>;
+
+export function Tabs({ label, tabs, query = {} }: { label: string; tabs: Tab[]; query?: Query }) {
   const path = usePathname();
   return (
     <nav aria-label={label} className="flex gap-1 overflow-x-auto [scrollbar-width:none]">
       {tabs.map((tab) => (
         <Link
           key={tab.href}
-          href={tab.href}
+          href={{
+            pathname: tab.href,
+            query: Object.fromEntries(Object.entries(query).filter(([, value]) => value)),
+          }}
           aria-current={tab.href === path ? "page" : undefined}
           className="flex h-8 shrink-0 items-center rounded-md px-2 font-medium text-muted hover:text-ink aria-[current]:bg-hover aria-[current]:text-ink max-sm:text-xs sm:px-2.5"
         >
@@ -28,11 +34,21 @@ export function Tabs({ label, tabs }: { label: string; tabs: Tab[] }) {
   );
 }
 
-export function WithTabs({ title, tabs, children }: { title: string; tabs: Tab[]; children: ReactNode }) {
+export function WithTabs({
+  title,
+  tabs,
+  query,
+  children,
+}: {
+  title: string;
+  tabs: Tab[];
+  query?: Query;
+  children: ReactNode;
+}) {
   return (
     <>
       <PageHeader title={title}>
-        <Tabs label={title} tabs={tabs} />
+        <Tabs label={title} tabs={tabs} query={query} />
       </PageHeader>
       {children}
     </>

@@ -29,9 +29,7 @@ async function openStore(options: ServeOptions, env: Environment) {
 export async function backUp(file: string, options: ServeOptions, env: Environment): Promise<void> {
   requireDatabase(env, resolve(options.dataDir));
   if (existsSync(file)) throw new AppError("conflict", `${file} exists already; give another name.`);
-  const { store, keyCheck } = await openStore(options, env);
-  if (!keyCheck)
-    throw new AppError("invalid", "Set WHEELHOUSE_SECRET, or give the --data-dir that holds secret.key.");
+  const { store } = await openStore(options, env);
   // Named only once it is whole.
   const partial = `${file}.partial`;
   onShutdown(() => rm(partial, { force: true }));
@@ -40,9 +38,7 @@ export async function backUp(file: string, options: ServeOptions, env: Environme
       error.syscall ? new AppError("unavailable", `Cannot write ${file} (${error.code}).`) : error,
     );
   const target = await open(partial, "w", 0o600).catch(cannotWrite);
-  const rows = await writeBackup(store, keyCheck, target.createWriteStream({ flush: true })).catch(
-    cannotWrite,
-  );
+  const rows = await writeBackup(store, target.createWriteStream({ flush: true })).catch(cannotWrite);
   await rename(partial, file);
   console.log(
     `Wrote ${plural(rows, "row")} to ${file}. The key is not in it; keep that too, somewhere else.`,

@@ -55,9 +55,7 @@ function realDirectory(path: string): string {
 }
 
 /** One that we started, or the background service, is looked for again if it goes away. */
-function createOpencodeFinder({ opencode: [url, other] }: ConnectOptions, dataDir: string, env: Environment) {
-  if (other)
-    throw new AppError("invalid", "A connector follows one opencode; give another its own --data-dir.");
+function createOpencodeFinder(url: string | undefined, dataDir: string, env: Environment) {
   let local: LocalOpencode | undefined = url
     ? { data: "user", connection: { url, ...loginFrom(env) } }
     : undefined;
@@ -87,7 +85,8 @@ export async function connect(options: ConnectOptions, env: Environment): Promis
   const earlier = await readSettings(dataDir);
   const remote = reachWheelhouse(readUrl(env, earlier?.url, options.allowHttp));
   const named = options.project.map(realDirectory);
-  const findOpencode = createOpencodeFinder(options, dataDir, env);
+  if (options.opencode.length > 1)
+    throw new AppError("invalid", "A connector follows one opencode; give another its own --data-dir.");
   const given = env.WHEELHOUSE_TOKEN?.trim();
   // What was revealed to one team is not thereby revealed to another.
   const known = earlier?.url === remote.url ? earlier : undefined;
@@ -104,6 +103,8 @@ export async function connect(options: ConnectOptions, env: Environment): Promis
   await saveSettings(dataDir, settings);
 
   settings.accepts = options.accept ?? settings.accepts;
+  settings.opencode = options.opencode[0] ?? settings.opencode;
+  const findOpencode = createOpencodeFinder(settings.opencode, dataDir, env);
   if (options.all || named.length > 0) settings.projects = options.all ? "all" : named;
   if (options.choose || !settings.projects)
     settings.projects = await chooseProjects(async () => {

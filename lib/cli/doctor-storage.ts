@@ -2,13 +2,13 @@ import { existsSync } from "node:fs";
 import { statfs } from "node:fs/promises";
 import { setTimeout as sleep } from "node:timers/promises";
 import { sql } from "kysely";
-import { formatBytes } from "@/lib/contracts/format";
 import { findFirstAdminId } from "@/lib/server/accounts/users";
 import { openSession } from "@/lib/server/cluster/session";
 import type { Store } from "@/lib/server/db/helpers";
 import { findMigration, latestMigration, migrationNames } from "@/lib/server/db/migrate";
 import { reachDatabase } from "@/lib/server/db/open-database";
 import type { ServerRow } from "@/lib/server/db/schema";
+import { readSetting } from "@/lib/server/db/settings";
 import { detectOpencode } from "@/lib/server/opencode/connect";
 import type { RuntimeOptions } from "@/lib/server/start-runtime";
 import { isInContact } from "@/lib/server/sync/server-status";
@@ -27,7 +27,7 @@ const lowSpaceBytes = 500 * 1024 * 1024;
 
 async function checkSpace(dataDir: string): Promise<string> {
   const { bavail, bsize } = await statfs(dataDir);
-  const free = `${formatBytes(bavail * bsize)} free`;
+  const free = `${((bavail * bsize) / 1e9).toFixed(1)} GB free`;
   return bavail * bsize < lowSpaceBytes
     ? fail(`Only ${free}; make room, or set a retention time under Settings.`)
     : free;
@@ -89,9 +89,15 @@ export async function checkStorage(
       fail("There is none; open the link that Wheelhouse prints when it starts."),
   );
   const servers = await store.db.selectFrom("servers").selectAll().where("removedAt", "is", null).execute();
+  const isRightKey = async () =>
+    secret !== "" && createVault(secret).keyCheck === (await readSetting(store.db, "keyCheck"));
   const hasKey = await check(
     "Key",
-    async () => secret !== "" || fail(`Set WHEELHOUSE_SECRET, or put secret.key back into ${dataDir}.`),
+    async () =>
+      (await isRightKey()) ||
+      fail(
+        `It is not the one that Wheelhouse last ran with. Set WHEELHOUSE_SECRET, or put secret.key back into ${dataDir}.`,
+      ),
   );
   if (hasKey)
     for (const server of servers) await check(`Server ${server.name}`, () => checkServer(server, secret));

@@ -5,7 +5,7 @@ import { messageOf } from "@/lib/contracts/errors";
 import type { Environment } from "@/lib/local/environment";
 import { readSecretIfAny } from "@/lib/local/secret-file";
 import { checkConnector, checkDoor, checkSingleSignOn } from "./doctor-network";
-import { type Check, checkStorage } from "./doctor-storage";
+import { type Check, checkStorage, fail } from "./doctor-storage";
 import type { ServeOptions } from "./serve";
 import { databaseFile, readRuntimeOptions } from "./settings";
 import { shutDown } from "./shutdown";
@@ -33,7 +33,9 @@ export async function runDoctor(options: ServeOptions, env: Environment): Promis
   // A laptop that only connects has nothing more to check.
   if (machine === false || env.DATABASE_URL || existsSync(databaseFile(dataDir))) {
     const settings = await check("Settings", () =>
-      readRuntimeOptions(env, dataDir, options, readSecretIfAny),
+      existsSync(dataDir) || (env.DATABASE_URL && env.WHEELHOUSE_SECRET)
+        ? readRuntimeOptions(env, dataDir, options, readSecretIfAny)
+        : fail(`There is no ${dataDir}. Name the directory that Wheelhouse runs with in --data-dir.`),
     );
     if (settings) {
       await checkStorage(check, settings, dataDir);

@@ -7,6 +7,7 @@ import { findService, loginFrom } from "@/lib/local/find-opencode";
 import { findOrStartOpencode } from "@/lib/local/local-opencode";
 import { operator } from "@/lib/server/accounts/identify";
 import { createFirstAdminLink } from "@/lib/server/accounts/links";
+import { storeSetting } from "@/lib/server/db/settings";
 import { lapseGrants } from "@/lib/server/grants/store-grants";
 import { type Runtime, shareRuntime } from "@/lib/server/runtime";
 import { registerLocalServer, registerTeamServer } from "@/lib/server/servers/startup-servers";
@@ -35,6 +36,8 @@ export async function openDoors(runtime: Runtime, address: Address, webServer: W
   if (!runtime.settings.adminToken) await lapseGrants(runtime.db, { authorId: operator.id });
   // Before the web server, or the API would briefly report the servers' states from the last run.
   await runtime.fleet.reload();
+  // Lets a restore, and the doctor, tell whether they have been given the right key.
+  await storeSetting(runtime.db, "keyCheck", runtime.vault.keyCheck);
   await webServer(address);
   runtime.log.info({ url: runtime.settings.url, engine: runtime.engine }, "Started");
   onShutdown(() => runtime.log.info("Stopping"));

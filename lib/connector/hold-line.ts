@@ -3,7 +3,7 @@ import { promisify } from "node:util";
 import { gzip } from "node:zlib";
 import { AppError, isAppError, packError } from "@/lib/contracts/errors";
 import type { Call, Hello } from "@/lib/contracts/machine-endpoints";
-import { pollMs, protocol } from "@/lib/contracts/machine-terms";
+import { graceMs, pollMs, protocol } from "@/lib/contracts/machine-terms";
 import type { Adapter } from "@/lib/server/opencode/adapter";
 import { type Caller, type Frame, unpackArguments } from "@/lib/server/opencode/wire";
 import { post, type Remote } from "./remote";
@@ -68,9 +68,10 @@ export async function holdLine(
   async function takeCalls(): Promise<never> {
     for (;;) {
       const askedAt = Date.now();
-      const { calls } = await send<{ calls: Call[] }>("poll", { line }, answerMs);
-      // Timers stand still while a laptop sleeps, but this clock does not.
-      if (Date.now() - askedAt > answerMs) throw new AppError("unreachable", "This machine was asleep.");
+      const { calls, heldMs } = await send<{ calls: Call[]; heldMs: number }>("poll", { line }, answerMs);
+      // Wheelhouse may have given up on these. Timers stand still while a laptop sleeps, but this clock does not.
+      if (Date.now() - askedAt - heldMs > graceMs / 2)
+        throw new AppError("unreachable", "Calls arrived too late to be carried out.");
       for (const each of calls) answer(each).catch(fail);
     }
   }

@@ -1,5 +1,6 @@
 import { isAbsolute } from "node:path";
 import { AppError } from "@/lib/contracts/errors";
+import { maskerFor } from "@/lib/server/masking/config-secrets";
 import type { Masker } from "@/lib/server/masking/masker";
 import { callOn, type WorkspaceCalls } from "@/lib/server/opencode/wire";
 import type { Workspace } from "@/lib/server/opencode/workspace";
@@ -14,14 +15,16 @@ const standInPattern = /wheelhouse_[\w-]{43}/g;
 function createStandIns(masker: Masker) {
   const secrets = new Map<string, string>();
 
-  function hide(text: string, encoding: BufferEncoding = "utf8"): string {
-    const pieces = masker.split(text).map((piece, index) => {
-      if (index % 2 === 0) return piece;
-      const secret = Buffer.from(piece, encoding).toString();
-      const standIn = `wheelhouse_${masker.fingerprint(secret)}`;
-      secrets.set(standIn, secret);
-      return standIn;
-    });
+  function hide(text: string, encoding: BufferEncoding = "utf8", path = ""): string {
+    const pieces = maskerFor(masker, path)
+      .split(text)
+      .map((piece, index) => {
+        if (index % 2 === 0) return piece;
+        const secret = Buffer.from(piece, encoding).toString();
+        const standIn = `wheelhouse_${masker.fingerprint(secret)}`;
+        secrets.set(standIn, secret);
+        return standIn;
+      });
     return pieces.join("");
   }
 
@@ -36,7 +39,8 @@ function createStandIns(masker: Masker) {
 
   return {
     // As Latin-1, every other byte comes through unchanged.
-    hideInBytes: (bytes: Buffer) => Buffer.from(hide(bytes.toString("latin1"), "latin1"), "latin1"),
+    hideInBytes: (bytes: Buffer, path: string) =>
+      Buffer.from(hide(bytes.toString("latin1"), "latin1", path), "latin1"),
     hideInValue: <Value>(value: Value): Value =>
       JSON.parse(JSON.stringify(value, (_, each) => (typeof each === "string" ? hide(each) : each))),
     restore: (text: string) => text.replace(standInPattern, secretOf),
@@ -54,6 +58,8 @@ export function offerWorkspace(workspace: Workspace, isRevealed: IsRevealed, mas
 
   return {
     findGlobalDirectory: workspace.findGlobalDirectory,
+    readConfigSchema: workspace.readConfigSchema,
+    readSetup: async (directory) => workspace.readSetup(shown(directory)),
     findFiles: async (directory, query) => masker.json(await workspace.findFiles(shown(directory), query)),
     listAtWork: async (directory) => workspace.reloading?.listAtWork(shown(directory)) ?? [],
     reload: async (directory) => workspace.reloading?.reload(shown(directory)),
@@ -69,8 +75,9 @@ export function offerWorkspace(workspace: Workspace, isRevealed: IsRevealed, mas
       if (!isRevealed(directory) && directory !== (await workspace.findGlobalDirectory())) throw hidden();
       const paths = args.slice(0, method === "move" ? 2 : 1).filter((path) => typeof path === "string");
       if (paths.some((path) => isAbsolute(path) || path.split(/[\\/]/).includes(".."))) throw hidden();
+      const [path = ""] = paths;
       const files = workspace.filesIn(directory);
-      if (method === "read") return standIns.hideInBytes(await files.read(paths[0] ?? "")).toString("base64");
+      if (method === "read") return standIns.hideInBytes(await files.read(path), path).toString("base64");
       return callOn(
         files,
         method,

@@ -31,7 +31,7 @@ describe.each([1, 2])("what a machine offers of opencode %i", (dialect) => {
       isRevealed,
     );
     const workspace = offerWorkspace(
-      openWorkspace(agents.connection, dialect, true, connection.signal),
+      openWorkspace(agents.connection, dialect, true, connection.signal, masker),
       isRevealed,
       masker,
     );

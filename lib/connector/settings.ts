@@ -10,6 +10,8 @@ const settingsSchema = z.object({
   key: z.string(),
   token: z.string(),
   accepts: z.enum(acceptLevels),
+  /** The address of an opencode to use, in place of finding one. */
+  opencode: z.url().optional(),
   /** Directories, each with all below it. Undefined until they have been chosen. */
   projects: z.union([z.literal("all"), z.array(z.string())]).optional(),
 });

@@ -56,7 +56,7 @@ async function connectOnce(
   const masker = createMasker([opencode.password], deriveKey(key, "fingerprint"));
   const whole = await connectOpencode(opencode, masker, connection.signal);
   const { dialect, version } = whole;
-  const workspace = openWorkspace(opencode, dialect, isOnDisk, connection.signal);
+  const workspace = openWorkspace(opencode, dialect, isOnDisk, connection.signal, masker);
   const isRevealed = revealing(projects);
   const adapter = withinProjects(connecting.asTerminal?.(whole) ?? whole, isRevealed);
   const kind = connecting.asTerminal ? "terminal" : "connector";

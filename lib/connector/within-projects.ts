@@ -57,6 +57,7 @@ export function withinProjects(adapter: Adapter, isRevealed: IsRevealed): Adapte
 
   async function mayTell(event: RemoteEvent): Promise<boolean> {
     if (event.type === "request-asked") return isShown(event.request.session.id);
+    if ("askerId" in event) return isShown(event.askerId);
     return "sessionId" in event ? isShown(event.sessionId) : true;
   }
 

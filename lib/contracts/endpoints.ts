@@ -28,6 +28,7 @@ import {
   sharingSchema,
 } from "./servers";
 import { sessionEndpoints } from "./session-endpoints";
+import { setupEndpoints } from "./setup-endpoints";
 import { shareEndpoints } from "./share-endpoints";
 import { steeringEndpoints } from "./steering-endpoints";
 import { usageEndpoints } from "./usage-endpoints";
@@ -258,6 +259,7 @@ export const endpoints = {
   ...noticeEndpoints,
   ...usageEndpoints,
   ...definitionEndpoints,
+  ...setupEndpoints,
   ...shareEndpoints,
 } as const satisfies Record<string, Endpoint>;
 

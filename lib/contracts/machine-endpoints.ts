@@ -61,7 +61,7 @@ export const machineEndpoints = {
     summary: "A connector waits for calls",
     permission: "machine",
     input: onLine,
-    output: z.object({ calls: z.array(callSchema) }),
+    output: z.object({ calls: z.array(callSchema), heldMs: z.number() }),
   },
   deliverOnLine: {
     route: "POST /api/connector/deliver",

@@ -32,3 +32,6 @@ export const protocol = 1;
 
 /** How long a poll is held. Proxies commonly give up on a silent request after 30 seconds or more. */
 export const pollMs = 10_000;
+
+/** How long Wheelhouse waits for the next poll before it tells people that its calls have failed. */
+export const graceMs = 8000;

@@ -26,6 +26,10 @@ const toolPart = partBase.extend({
   durationMs: z.number().optional(),
   cutShort: z.enum(["rejected", "aborted", "restarted"]).optional().describe("Why it did not get to its end"),
   hidden: z.boolean().optional().describe("Whoever shared it has left its output out"),
+  inner: z
+    .array(z.object({ name: z.string(), failed: z.boolean() }))
+    .optional()
+    .describe("The tools that its script called"),
   subagent: z.string().optional().describe("The session that this call started"),
 });
 

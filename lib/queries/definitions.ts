@@ -10,6 +10,8 @@ const at = (placeId: string, rest = "") => `/checkouts/${encodeURIComponent(plac
 
 export const definitionsQuery = (placeId: string, kind: Kind, cursor?: string | null) =>
   get<Answer<"listDefinitions">>("definitions", withQuery(at(placeId), { kind, cursor }));
+export const allDefinitionsQuery = (placeId: string) =>
+  get<Answer<"listDefinitions">>("definitions", at(placeId));
 export const fileQuery = (placeId: string, path: string) =>
   get<Answer<"openDefinition">>("definitions", withQuery(at(placeId, "/file"), { path }));
 export const liveQuery = (placeId: string, path?: string) =>

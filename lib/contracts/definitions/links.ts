@@ -12,6 +12,8 @@ export const listPaths: Record<Kind, string> = {
   command: "/commands",
   skill: "/agents/skills",
   rules: "/agents/rules",
+  config: "/setup",
+  text: "/setup/prompt",
 };
 
 export const listFilters = { in: parseAsString, find: parseAsString, cursor: parseAsString };
@@ -35,4 +37,4 @@ export type EditorParams = inferParserType<typeof editorParams>;
 export const loadEditorParams = createLoader(editorParams);
 
 export const editorUrl = (kind: Kind, params: Partial<EditorParams>) =>
-  createSerializer(editorParams)(kind === "command" ? "/commands/edit" : "/agents/edit", params);
+  createSerializer(editorParams)(`/${listPaths[kind].split("/")[1]}/edit`, params);

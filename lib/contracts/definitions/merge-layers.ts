@@ -6,7 +6,7 @@ import { rulesOf } from "./read-agent";
 import type { Settings } from "./reading";
 
 /** A key of both keeps the place that it has in the lower one. */
-function mergeFields(lower: Fields = {}, upper: Fields = {}): Fields {
+export function mergeFields(lower: Fields = {}, upper: Fields = {}): Fields {
   const merged = Object.entries(upper).flatMap(([key, value]) => {
     const below = lower[key];
     if (value === undefined) return [];

@@ -1,7 +1,11 @@
 import type { Dialect } from "../dialect";
 
-export const kinds = ["agent", "command", "skill", "rules"] as const;
+/** `config` is an `opencode.json`, and `text` any other file that Setup writes. Neither is listed among the definitions. */
+export const kinds = ["agent", "command", "skill", "rules", "config", "text"] as const;
 export type Kind = (typeof kinds)[number];
+
+export const hasFrontmatter = (kind: Kind) => kind === "agent" || kind === "command" || kind === "skill";
+export const isListed = (kind: Kind) => hasFrontmatter(kind) || kind === "rules";
 
 export const maxFileBytes = 512 * 1024;
 
@@ -40,12 +44,36 @@ export function configPaths(isGlobal: boolean, dialect: Dialect): string[] {
   return [...names, ...names.map((name) => `.opencode/${name}`)];
 }
 
+export const setupPaths = (isGlobal: boolean) => ({
+  plugin: `${configFolderOf(isGlobal)}plugins/wheelhouse-prompt.js`,
+  prompts: `${configFolderOf(isGlobal)}system-prompts`,
+  lastPrompt: `${configFolderOf(isGlobal)}system-prompts/.sent/last.json`,
+  memory: `${configFolderOf(isGlobal)}memory`,
+});
+
 const isPlainSegment = (segment: string) => !/^\.{0,2}$|[\\\p{Cc}]/u.test(segment);
 
-/** Undefined for any path that is not a definition's, and so for every one that leaves their folders. */
+/** Undefined for any path that Wheelhouse does not edit, and so for every one that leaves those folders. */
 export function locate(path: string, isGlobal: boolean): Located | undefined {
+  return locateDefinition(path, isGlobal) ?? locateOther(path, isGlobal);
+}
+
+function locateOther(path: string, isGlobal: boolean): Located | undefined {
+  const segments = path.split("/");
+  const name = segments.at(-1) as string;
+  if (configPaths(isGlobal, 1).includes(path)) return { kind: "config", name };
+  const { plugin, prompts, memory } = setupPaths(isGlobal);
+  const isNote = [prompts, memory].some((folder) => path === `${folder}/${name}`) && name.endsWith(".md");
+  // What a skill brings along, but for dotfiles such as .env.
+  const isOfSkill = new RegExp(`^${isGlobal ? "" : "\\.opencode/"}skills/[^.][^/]*(/[^.][^/]*)+$`).test(path);
+  return (path === plugin || isNote || isOfSkill) && segments.every(isPlainSegment)
+    ? { kind: "text", name }
+    : undefined;
+}
+
+export function locateDefinition(path: string, isGlobal: boolean): Located | undefined {
   if (path.endsWith(`.md${parkedSuffix}`)) {
-    const located = locate(path.slice(0, -parkedSuffix.length), isGlobal);
+    const located = locateDefinition(path.slice(0, -parkedSuffix.length), isGlobal);
     return located && located.kind !== "rules" ? { ...located, isParked: true } : undefined;
   }
   if (path === "AGENTS.md") return { kind: "rules", name: path };

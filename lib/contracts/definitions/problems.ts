@@ -3,6 +3,7 @@ import { findOverrulingRule } from "../rules";
 import { lineOf } from "./frontmatter";
 import type { Located } from "./paths";
 import { rulesOf } from "./read-agent";
+import { readConfig } from "./read-config";
 import { readDefinition } from "./read-definition";
 import { type Fault, type Harm, harms, note, type Reading } from "./reading";
 import type { Problem } from "./shapes";
@@ -44,6 +45,18 @@ export function toFinding(
   };
 }
 
+/** A team on 2.x may well use its own keys, so what 1.x would make of them is only a warning. */
+function findConfigProblems(text: string, dialect: Dialect): Finding[] {
+  const own = readConfig(text, dialect).faults.map((fault) =>
+    toFinding(text, dialect, fault, { [dialect]: fault.harm }),
+  );
+  if (dialect === 1 || own.length > 0) return own;
+  return readConfig(text, 1).faults.map((fault) => ({
+    ...toFinding(text, 2, fault, { 1: fault.harm }),
+    harm: {},
+  }));
+}
+
 /** As both versions read the file, since it travels through git to people who run the other one. */
 export function findProblems(
   located: Located,
@@ -51,6 +64,7 @@ export function findProblems(
   dialect: Dialect,
   own = readDefinition(located, text, dialect),
 ): Finding[] {
+  if (located.kind === "config") return findConfigProblems(text, dialect);
   const other = dialect === 1 ? 2 : 1;
   const theirs = readDefinition(located, text, other).faults.filter(({ harm }) => harm !== "note");
   const placeOf = ({ at }: Fault) => String(at);

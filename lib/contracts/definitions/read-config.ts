@@ -16,6 +16,8 @@ import { type Fault, faultsOf, type Reading, type Settings } from "./reading";
 /** What an `opencode.json` means for definitions. */
 export interface ConfigReading {
   isLoaded: boolean;
+  /** With references as they are written. Undefined if it does not parse. */
+  fields?: Fields;
   definitions: { kind: Kind; settings: Settings }[];
   /** The paths in its `{file:…}` references, one of which missing takes a 1.x project down. */
   fileReferences: string[];
@@ -51,7 +53,7 @@ export function readConfig(text: string, dialect: Dialect): ConfigReading {
   const nothing = { isLoaded: false, definitions: [], fileReferences: [], faults: [] };
   // opencode fills references in before it parses, so one may stand for a whole value.
   const source = text.replace(/^\uFEFF/, "").replace(/(?<=":\s{0,20})\{(env|file):[^}"]+\}/g, '"$&"');
-  if (source === "") return { ...nothing, isLoaded: dialect === 1 };
+  if (source === "") return { ...nothing, fields: {}, isLoaded: dialect === 1 };
 
   const errors: ParseError[] = [];
   const tree = parseTree(source, errors, { allowTrailingComma: true });
@@ -70,6 +72,7 @@ export function readConfig(text: string, dialect: Dialect): ConfigReading {
   const certain = issues.filter(({ input }) => !JSON.stringify(input ?? "").match(reference));
   return {
     isLoaded: certain.length === 0,
+    fields: config,
     defaultAgent: typeof config.default_agent === "string" ? config.default_agent : undefined,
     definitions: readDefinitions(config, dialect),
     fileReferences: [...json.matchAll(reference)].flatMap(

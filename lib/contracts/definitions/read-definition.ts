@@ -1,7 +1,7 @@
 import type { Dialect } from "../dialect";
 import { fieldSchemas } from "./field-schemas";
 import { bodyOf, bomLength, type Fields, findLayout, parseFrontmatter, repairColons } from "./frontmatter";
-import type { Located } from "./paths";
+import { hasFrontmatter, type Located } from "./paths";
 import { readAgent, splitModel } from "./read-agent";
 import { type Fault, note, type Reading, readIfValid } from "./reading";
 
@@ -87,7 +87,7 @@ function readUnparsed(
 
 /** What this version of opencode makes of a file when it first loads it. */
 export function readDefinition(located: Located, text: string, dialect: Dialect): Reading {
-  if (located.kind === "rules")
+  if (!hasFrontmatter(located.kind))
     return { settings: { name: located.name, body: text, rules: [] }, faults: [] };
   if (text === "" && dialect === 2 && located.kind !== "command")
     return { faults: [{ cause: "The file is empty.", harm: "skips", at: 1 }] };

@@ -1,3 +1,4 @@
+import { emptyConfig } from "./edit-config";
 import type { Kind } from "./paths";
 
 export interface Template {
@@ -98,6 +99,21 @@ export const templates: Record<Kind, Template[]> = {
           "## Steps",
           "",
           "1. ",
+        ),
+    },
+  ],
+  config: [{ id: "empty", label: "Empty", note: "No settings yet.", textFor: () => emptyConfig }],
+  text: [
+    {
+      id: "system-prompt",
+      label: "System prompt",
+      note: "Replaces opencode's own opening for the models that match.",
+      textFor: () =>
+        lines(
+          "---",
+          'model: "provider/*"',
+          "---",
+          "You are a coding agent. Use the tools to do what the user asks, and be brief.",
         ),
     },
   ],

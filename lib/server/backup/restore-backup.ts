@@ -21,11 +21,13 @@ async function* readLines(from: Readable): AsyncGenerator<unknown, undefined> {
   }
 }
 
+const setAtStart = ["links", "settings"] as const;
+
 /** One that was only started, and printed its first link, counts as new. */
 async function requireNew(store: Store): Promise<void> {
   for (const { name } of await listTables(store))
     if (
-      name !== "links" &&
+      !setAtStart.some((each) => each === name) &&
       (await sql`select 1 from ${sql.id(name)} limit 1`.execute(store.db)).rows.length > 0
     )
       throw new AppError(
@@ -92,7 +94,7 @@ export async function restoreBackup(
     );
   await migrate(store.db, store.engine, migration);
   const rows = await write(store, async (trx) => {
-    await trx.deleteFrom("links").execute();
+    for (const table of setAtStart) await trx.deleteFrom(table).execute();
     const loaded = await loadRows({ ...store, db: trx }, lines);
     await rebuildIndex({ ...store, db: trx });
     return loaded;

@@ -5,8 +5,11 @@ import { sql } from "kysely";
 import { AppError } from "@/lib/contracts/errors";
 import type { Store } from "../db/helpers";
 import { findMigration } from "../db/migrate";
+import { readSetting } from "../db/settings";
 import { type Header, listTables, type Row, toPortable, untyped } from "./format";
 
+// JSON leaves these as they are, and newer versions of Node take them for line ends.
+const lineSeparators = /[\u2028\u2029]/g;
 const batchRows = 200;
 const batchLength = 1_000_000;
 
@@ -22,9 +25,10 @@ async function* readRows({ db, engine }: Store, table: string, columns: string[]
   await sql`close backup`.execute(db);
 }
 
-async function* writeLines(store: Store, keyCheck: string, total: { rows: number }): AsyncGenerator<string> {
+async function* writeLines(store: Store, total: { rows: number }): AsyncGenerator<string> {
   const migration = await findMigration(store.db);
   if (!migration) throw new AppError("not_found", "This database holds no Wheelhouse.");
+  const keyCheck = (await readSetting(store.db, "keyCheck")) ?? "";
   const header: Header = { format: "wheelhouse-backup", migration, keyCheck, createdAt: Date.now() };
   yield `${JSON.stringify(header)}\n`;
 
@@ -35,7 +39,7 @@ async function* writeLines(store: Store, keyCheck: string, total: { rows: number
     for await (const row of readRows(store, name, columns)) {
       const json = JSON.stringify(
         Object.fromEntries(columns.map((column) => [column, toPortable(row[column])])),
-      );
+      ).replace(lineSeparators, (found) => `\\u${found.charCodeAt(0).toString(16)}`);
       length = (batch.length === 0 ? 0 : length) + json.length;
       total.rows++;
       if (batch.push(json) === batchRows || length > batchLength) yield flush();
@@ -46,17 +50,13 @@ async function* writeLines(store: Store, keyCheck: string, total: { rows: number
 }
 
 /** Of one moment, whatever is written meanwhile. Returns the number of rows. */
-export async function writeBackup({ db, engine }: Store, keyCheck: string, to: Writable): Promise<number> {
+export async function writeBackup({ db, engine }: Store, to: Writable): Promise<number> {
   const total = { rows: 0 };
   await db.transaction().execute(async (trx) => {
     if (engine === "postgres")
       await sql`set transaction isolation level repeatable read, read only`.execute(trx);
     // Transcripts are compressed already.
-    await pipeline(
-      Readable.from(writeLines({ db: trx, engine }, keyCheck, total)),
-      createGzip({ level: 1 }),
-      to,
-    );
+    await pipeline(Readable.from(writeLines({ db: trx, engine }, total)), createGzip({ level: 1 }), to);
   });
   return total.rows;
 }

@@ -14,7 +14,11 @@ export interface Store {
  */
 export function write<Result>({ db, engine }: Store, change: (trx: Db) => Promise<Result>): Promise<Result> {
   return db.transaction().execute(async (trx) => {
-    if (engine === "postgres") await sql`select pg_advisory_xact_lock(4700)`.execute(trx);
+    // A replica that freezes here loses its turn, or it would hold up all others.
+    if (engine === "postgres")
+      await sql`select set_config('idle_in_transaction_session_timeout', '15s', true), pg_advisory_xact_lock(4700)`.execute(
+        trx,
+      );
     return change(trx);
   });
 }

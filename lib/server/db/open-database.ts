@@ -52,8 +52,6 @@ function postgres(connectionString: string): Dialect {
     types,
     connectionTimeoutMillis: 10_000,
     keepAlive: true,
-    // Or a replica that freezes in the middle of a write would hold up all others.
-    idle_in_transaction_session_timeout: 60_000,
   });
   // The pool replaces a connection that breaks; unheard, these events would end the process.
   pool.on("error", () => {}).on("connect", (client) => client.on("error", () => {}));

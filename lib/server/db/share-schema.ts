@@ -67,5 +67,5 @@ export interface ShareTables {
   shareReaders: { shareId: string; userId: string };
   reviewers: { shareId: string; userId: string; name: string; state: Reviewer["state"]; revision: number };
   comments: CommentRow;
-  settings: { name: "publicLinks" | "retentionDays"; value: string };
+  settings: { name: "publicLinks" | "retentionDays" | "keyCheck"; value: string };
 }

@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import type { AuditAction } from "@/lib/contracts/audit-actions";
 import { setFields } from "@/lib/contracts/definitions/edit-fields";
 import { readFields } from "@/lib/contracts/definitions/edit-text";
-import { maxFileBytes } from "@/lib/contracts/definitions/paths";
+import { hasFrontmatter, maxFileBytes } from "@/lib/contracts/definitions/paths";
 import { findProblems, findRefusal } from "@/lib/contracts/definitions/problems";
 import type {
   Definition,
@@ -16,8 +16,10 @@ import { AppError } from "@/lib/contracts/errors";
 import { requireScope } from "../access/require-scope";
 import { recordAudit } from "../audit/record-audit";
 import { write } from "../db/helpers";
-import { refusePlaceholders, unmaskFile } from "../masking/mask-file";
+import { maskerFor } from "../masking/config-secrets";
+import { refusePlaceholders, unmaskConfig, unmaskFile } from "../masking/mask-file";
 import type { Context } from "../runtime";
+import { checkConfig } from "./check-config";
 import { checkNeighbours } from "./check-neighbours";
 import { examineFile, tooLarge } from "./examine-file";
 import { type Place, requirePlace } from "./places";
@@ -82,8 +84,9 @@ async function carryOut(
       serverId,
       detail: { directory: place.directory, path, to },
     });
-    // Rules are read with each prompt. The reload cannot begin before this turn ends.
-    if (located.kind !== "rules") await queueReload(trx, context.actor, place);
+    // Other texts are read with each prompt. The reload cannot begin before this turn ends.
+    const isLoadedOnce = hasFrontmatter(located.kind) || located.kind === "config" || path.endsWith(".js");
+    if (isLoadedOnce) await queueReload(trx, context.actor, place);
   });
   try {
     const result = await perform();
@@ -130,6 +133,7 @@ function editText(
     const text = await edit(place, current, before ?? "");
     if (current.examined && text === before) return current.examined.listed;
     validate(context, place, current, before, text);
+    if (current.located.kind === "config") await checkConfig(place, current.path, before ?? "", text);
     await checkNeighbours(context, place, current.examined, examineDraft(context, place, current, text));
 
     return carryOut(context, place, current, {
@@ -145,16 +149,25 @@ function editText(
 }
 
 export function saveDefinition(context: Context, placeId: string, change: TextChange): Promise<Definition> {
-  return editText(context, placeId, change, async (place, _file, text) => {
-    const original = change.revision ? await readRevision(context, place.id, change.revision) : text;
-    return unmaskFile(context.masker, original, change.text);
+  return editText(context, placeId, change, async (place, { path, located }, text) => {
+    const original = change.revision
+      ? await readRevision(context, place.id, change.revision)
+      : { path, text };
+    if (original.path !== path && maskerFor(context.masker, original.path) !== context.masker)
+      throw new AppError("invalid", "That earlier text is another file's.");
+    const unmask = located.kind === "config" ? unmaskConfig : unmaskFile;
+    return unmask(maskerFor(context.masker, path), original.text, change.text);
   });
 }
 
+/** For a text that Wheelhouse has made from the unmasked file. */
+export const writeText = (context: Context, placeId: string, change: TextChange) =>
+  editText(context, placeId, change, () => change.text);
+
 export function editDefinition(context: Context, placeId: string, change: FieldChange): Promise<Definition> {
   return editText(context, placeId, change, ({ dialect }, { located: { kind } }, text) => {
-    if (kind === "rules")
-      throw new AppError("invalid", "AGENTS.md has no fields; send its whole text with PUT.");
+    if (!hasFrontmatter(kind))
+      throw new AppError("invalid", "This file has no fields; send its whole text with PUT.");
     return setFields({ kind, dialect }, text, change.set);
   });
 }
@@ -189,6 +202,8 @@ export function moveDefinition(
 ): Promise<Definition> {
   return withCurrent(context, placeId, from, "cannotRemove", async (place, current) => {
     const target = await readCurrent(context, place, to);
+    if (!hasFrontmatter(current.located.kind))
+      throw new AppError("invalid", "Only agents, commands and skills are renamed.");
     if (target.located.kind !== current.located.kind)
       throw new AppError("invalid", "A definition cannot become one of another kind.");
     if (target.realPath !== to || current.realPath !== current.path)

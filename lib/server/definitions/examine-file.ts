@@ -1,4 +1,5 @@
 import { isUtf8 } from "node:buffer";
+import { asTyped } from "@/lib/contracts/definitions/edit-text";
 import { type Located, maxFileBytes } from "@/lib/contracts/definitions/paths";
 import { type Finding, findProblems, toFinding } from "@/lib/contracts/definitions/problems";
 import { readDefinition, repairedOnce } from "@/lib/contracts/definitions/read-definition";
@@ -16,6 +17,8 @@ export interface ExaminedFile {
   settings: Settings | undefined;
   /** What would go wrong if opencode 1 were reloaded with this file in place. */
   hazards: Finding[];
+  /** The same for two files that differ only in how an editor saved them. */
+  gist: string;
   /** As people may see it. */
   listed: Definition;
 }
@@ -80,6 +83,7 @@ export function examineFile(
     located,
     settings: located.isParked ? undefined : settings,
     hazards: findings.filter((finding) => isHazard(finding, located, text)),
+    gist: digest(asTyped(text).trimEnd()),
     listed: {
       path,
       kind: located.kind,

@@ -1,8 +1,9 @@
 import { isUtf8 } from "node:buffer";
-import { type Located, locate } from "@/lib/contracts/definitions/paths";
+import { isListed, type Located, locate } from "@/lib/contracts/definitions/paths";
 import type { DefinitionFile, DefinitionList, DefinitionsQuery } from "@/lib/contracts/definitions/shapes";
 import { AppError } from "@/lib/contracts/errors";
 import { slicePage } from "../db/helpers";
+import { maskerFor } from "../masking/config-secrets";
 import { maskFile } from "../masking/mask-file";
 import type { Context } from "../runtime";
 import { type ExaminedFile, examineFile, notUtf8, readWithinLimit, tooLarge } from "./examine-file";
@@ -44,6 +45,10 @@ export interface CurrentFile {
   locked: string | null;
 }
 
+/** A config is masked more strictly, so it must not be read under another name. */
+const isSameSort = (real: Located | undefined, given: Located) =>
+  real !== undefined && (real.kind === "config") === (given.kind === "config");
+
 /** The one way to a file by a path that someone gave us. */
 export async function readCurrent(
   { masker, shelves }: Context,
@@ -52,12 +57,18 @@ export async function readCurrent(
 ): Promise<CurrentFile> {
   const located = locate(path, place.isGlobal);
   if (!located)
-    throw new AppError("invalid", "The path is not that of an agent, a command, a skill or AGENTS.md.");
+    throw new AppError(
+      "invalid",
+      "The path is not that of an agent, a command, a skill, AGENTS.md or a file of Setup.",
+    );
   const found = await place.files.find(path);
-  const realPath = found.realPath && locate(found.realPath, place.isGlobal) ? found.realPath : undefined;
+  const realPath =
+    found.realPath && isSameSort(locate(found.realPath, place.isGlobal), located)
+      ? found.realPath
+      : undefined;
   const bytes = found.exists ? await readWithinLimit(place.files, path) : undefined;
   const examined = found.exists ? examineFile(masker, place.dialect, path, located, bytes) : undefined;
-  shelves.note(place, path, examined);
+  if (isListed(located.kind)) shelves.note(place, path, examined);
 
   let locked = null;
   if (examined) locked = !bytes ? tooLarge : isUtf8(bytes) ? null : notUtf8;
@@ -78,7 +89,7 @@ export async function openDefinition(
     path,
     version: examined?.listed.version ?? null,
     // What cannot be read as text cannot be masked either.
-    text: locked ? null : maskFile(context.masker, bytes?.toString() ?? ""),
+    text: locked ? null : maskFile(maskerFor(context.masker, path), bytes?.toString() ?? ""),
     locked,
     problems: examined?.listed.problems ?? [],
     place: presentPlace(context, place, limits),

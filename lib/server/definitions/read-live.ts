@@ -16,11 +16,18 @@ import { type Hazard, keyOf, mergeGroup, type Survey, surveyPlace, toBlocker } f
 export const forbidsLoading = ({ placeId, finding }: Hazard) =>
   finding.harm[1] === "breaks" || finding.harm[1] === "unchecked" || isGlobalPlace(placeId);
 
-export async function askServer(place: Place, { hazards }: Survey): Promise<Catalogue> {
+export const askServer = (place: Place, survey: Survey): Promise<Catalogue> =>
+  askServerFor(place, survey, place.workspace.readCatalogue);
+
+export async function askServerFor<Answer>(
+  place: Place,
+  { hazards }: Survey,
+  ask: (directory: string | undefined) => Promise<Answer>,
+): Promise<Answer> {
   const hazard = hazards.find(forbidsLoading);
   if (hazard)
     throw new AppError("conflict", `opencode is not asked what it has loaded until ${hazard.path} is fixed.`);
-  return place.workspace.readCatalogue(place.isGlobal ? undefined : place.directory).catch((error) => {
+  return ask(place.isGlobal ? undefined : place.directory).catch((error) => {
     if (!isBadRequest(error)) throw error;
     throw new AppError(
       "conflict",
@@ -154,6 +161,8 @@ export async function draftOverride(
     command: { description, agent, model, subtask },
     skill: { name, description },
     rules: {},
+    config: {},
+    text: {},
   }[kind];
   const given = Object.entries({ ...fields, body: (isKnown && body) || undefined }).filter(
     ([, value]) => value !== undefined,

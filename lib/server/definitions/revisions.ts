@@ -4,6 +4,7 @@ import { notFound } from "../access/server-access";
 import { isPast, toPage } from "../db/helpers";
 import type { Db } from "../db/schema";
 import { newId } from "../ids";
+import { maskerFor } from "../masking/config-secrets";
 import { maskFile } from "../masking/mask-file";
 import type { Context } from "../runtime";
 import type { ExaminedFile } from "./examine-file";
@@ -84,17 +85,18 @@ export async function listRevisions(
 }
 
 /** Unmasked. */
-export async function readRevision({ db, vault }: Context, placeId: string, id: string): Promise<string> {
+export async function readRevision({ db, vault }: Context, placeId: string, id: string) {
   const row = await db
     .selectFrom("revisions")
-    .select("sealedBytes")
+    .select(["path", "sealedBytes"])
     .where((eb) => eb.and({ placeId, id }))
     .executeTakeFirst();
   if (!row) throw notFound("revision");
-  return Buffer.from(vault.open(row.sealedBytes), "base64").toString();
+  return { path: row.path, text: Buffer.from(vault.open(row.sealedBytes), "base64").toString() };
 }
 
 export async function getRevision(context: Context, placeId: string, id: string): Promise<{ text: string }> {
   await requirePlaceAccess(context, placeId, "see");
-  return { text: maskFile(context.masker, await readRevision(context, placeId, id)) };
+  const { path, text } = await readRevision(context, placeId, id);
+  return { text: maskFile(maskerFor(context.masker, path), text) };
 }

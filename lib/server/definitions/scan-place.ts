@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import pLimit from "p-limit";
-import { configPaths, definitionFolders, locate } from "@/lib/contracts/definitions/paths";
+import { configPaths, definitionFolders, locateDefinition } from "@/lib/contracts/definitions/paths";
 import { type Finding, toFinding } from "@/lib/contracts/definitions/problems";
 import { type ConfigReading, readConfig } from "@/lib/contracts/definitions/read-config";
 import { AppError, isAppError } from "@/lib/contracts/errors";
@@ -20,15 +20,17 @@ export interface Scan {
   at: number;
   /** By path, in the order in which opencode applies them. */
   files: Map<string, ExaminedFile & { stamp?: string }>;
-  configs: (Pick<ConfigReading, "definitions" | "defaultAgent" | "fileReferences"> & {
+  configs: (Pick<ConfigReading, "fields" | "definitions" | "defaultAgent" | "fileReferences"> & {
     path: string;
+    /** Unmasked. */
+    text: string;
     hazards: Finding[];
   })[];
   limits: Awaited<ReturnType<Files["readLimits"]>>;
 }
 
 /** Lists each folder once, and asks for none that its parent does not show. */
-function createWalker(files: Files) {
+export function createWalker(files: Files) {
   const listings = new Map<string, Promise<Entry[]>>();
   const limit = pLimit(readsAtOnce);
   let seen = 0;
@@ -98,6 +100,7 @@ async function scanConfig(
     {
       ...reading,
       path,
+      text: bytes.toString(),
       fileReferences,
       hazards: faults.map((fault) => toFinding("", dialect, fault, { [dialect]: fault.harm })),
     },
@@ -116,7 +119,7 @@ export async function scanPlace(masker: Masker, source: Source, earlier?: Scan):
   ]);
 
   async function examine(path: string, stamp: string | undefined) {
-    const located = locate(path, isGlobal);
+    const located = locateDefinition(path, isGlobal);
     if (!located) return undefined;
     const bytes = await walker.limit(() => readWithinLimit(files, path));
     const known = earlier?.files.get(path);

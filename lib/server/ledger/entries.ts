@@ -51,7 +51,11 @@ export function ledgerEntries(
   const source = isCopy(session, at) ? "" : message.id;
 
   // Field by field: spreading makes a slower kind of object, and a first sync builds very many of these.
-  function rowFor(traits: unknown[], tool: ToolPart | undefined, spent: StoredSpend): LedgerRow {
+  function rowFor(
+    traits: unknown[],
+    tool: Pick<ToolPart, "name" | "status" | "durationMs"> | undefined,
+    spent: StoredSpend,
+  ): LedgerRow {
     return {
       signature: signatureOf(at, traits),
       source,
@@ -88,6 +92,16 @@ export function ledgerEntries(
       mapSpend((measure) => shareOf(spend[measure], index, tools.length)),
     ),
   );
+
+  for (const { id, inner = [] } of tools)
+    for (const [index, { name, failed }] of inner.entries())
+      rows.push(
+        rowFor(
+          [model, id, "inner", index],
+          { name, status: failed ? "error" : "completed" },
+          toStoredSpend(),
+        ),
+      );
 
   const endedEarly = byModel && (content.error !== undefined || content.stopped);
   if (finished && (endedEarly || spendMeasures.some((measure) => spend[measure] > 0))) {

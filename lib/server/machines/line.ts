@@ -3,12 +3,10 @@ import { gunzip } from "node:zlib";
 import { z } from "zod";
 import { AppError, errorStatus, unpackError } from "@/lib/contracts/errors";
 import type { Call, Hello } from "@/lib/contracts/machine-endpoints";
-import { pollMs } from "@/lib/contracts/machine-terms";
+import { graceMs, pollMs } from "@/lib/contracts/machine-terms";
 import type { RemoteEvent } from "../opencode/adapter";
 import { type Caller, type Frame, packArguments } from "../opencode/wire";
 
-// The next poll follows at once, so this is only what the network may take.
-const graceMs = 8000;
 // Longer than a connector waits for its opencode.
 const callTimeoutMs = 90_000;
 const maxFrameBytes = 256 * 1024 * 1024;

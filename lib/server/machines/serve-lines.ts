@@ -34,14 +34,16 @@ export async function pollLine(
   { machine, fleet, traffic }: MachineContext,
   line: string,
   dropped: AbortSignal,
-): Promise<{ calls: Call[] }> {
+): Promise<{ calls: Call[]; heldMs: number }> {
   const lines = fleet.linesOf(machine.id);
   // Whatever this poll would have carried is lost with it.
   const hangUp = () => lines.hangUp(line).catch(() => {});
   const endings = [dropped, traffic.draining];
   for (const ending of endings) ending.addEventListener("abort", hangUp);
   try {
-    return { calls: await lines.poll(line) };
+    const start = Date.now();
+    const calls = await lines.poll(line);
+    return { calls, heldMs: Date.now() - start };
   } finally {
     for (const ending of endings) ending.removeEventListener("abort", hangUp);
   }

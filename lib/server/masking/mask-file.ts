@@ -7,6 +7,9 @@ interface Line {
   real: string;
 }
 
+const placeholderOf = (masker: Masker, secret: string) =>
+  filePlaceholder(masker.fingerprint(secret).replace(/\W/g, "").slice(0, 6));
+
 /** A secret of several lines is shown within one. */
 function maskLines(masker: Masker, text: string): Line[] {
   const lines: Line[] = [{ shown: "", real: "" }];
@@ -15,9 +18,7 @@ function maskLines(masker: Masker, text: string): Line[] {
     for (const [place, part] of (isSecret ? [piece] : piece.split("\n")).entries()) {
       if (place > 0) lines.push({ shown: "", real: "" });
       const line = lines.at(-1) as Line;
-      line.shown += isSecret
-        ? filePlaceholder(masker.fingerprint(part).replace(/\W/g, "").slice(0, 6))
-        : part;
+      line.shown += isSecret ? placeholderOf(masker, part) : part;
       line.real += part;
     }
   }
@@ -48,4 +49,18 @@ export function unmaskFile(masker: Masker, original: string, edited: string): st
     .split("\n")
     .map((line) => realByShown.get(line) ?? line)
     .join("\n");
+}
+
+/** In JSON a line changes with its neighbours, so there each mask is put back by itself, if it stays one. */
+export function unmaskConfig(masker: Masker, original: string, edited: string): string {
+  const secrets = masker.split(original).filter((_, index) => index % 2 === 1);
+  const byPlaceholder = new Map(secrets.map((secret) => [placeholderOf(masker, secret), secret]));
+  const text = edited.replace(/⟦masked \w+⟧/g, (found) => byPlaceholder.get(found) ?? found);
+  const shown = maskFile(masker, text);
+  const count = (within: string, mask: string) => within.split(mask).length;
+  if ([...byPlaceholder.keys()].every((mask) => count(shown, mask) >= count(edited, mask))) return text;
+  throw new AppError(
+    "invalid",
+    "A masked value has been added to, or moved to where it would show. Leave it as it was, or type the whole value.",
+  );
 }

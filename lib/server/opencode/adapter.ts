@@ -121,9 +121,9 @@ export type RemoteEvent =
   | { type: "session-deleted"; sessionId: string }
   | { type: "activity"; sessionId: string; activity: Activity | null }
   | { type: "turn-failed"; sessionId: string; reason: string }
-  | { type: "request-coming" }
+  | { type: "request-coming"; askerId: string }
   | { type: "request-asked"; request: RemoteRequest }
-  | { type: "request-answered"; requestId: string; decision: Decision["decision"] }
+  | { type: "request-answered"; askerId: string; requestId: string; decision: Decision["decision"] }
   | { type: "requests-in-doubt" }
   | { type: "definitions-changed" }
   | { type: "command-ran"; sessionId: string; messageId: string; name: string }

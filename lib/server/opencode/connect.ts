@@ -2,6 +2,7 @@ import { setMaxListeners } from "node:events";
 import { z } from "zod";
 import type { Dialect } from "@/lib/contracts/dialect";
 import { AppError, isAppError } from "@/lib/contracts/errors";
+import { hideSettings } from "../masking/hide-settings";
 import type { Masker } from "../masking/masker";
 import type { Adapter } from "./adapter";
 import { createDiskFiles } from "./disk-files";
@@ -65,6 +66,7 @@ export function openWorkspace(
   dialect: Dialect,
   isOnDisk: boolean,
   signal: AbortSignal,
+  masker: Masker,
 ): Workspace {
   const workspace = (dialect === 1 ? createV1Workspace : createV2Workspace)(
     createTransport(connection, signal, workspaceTimeoutMs),
@@ -73,6 +75,17 @@ export function openWorkspace(
   return {
     ...workspace,
     ...(isOnDisk && { filesIn: createDiskFiles }),
+    async readSetup(directory) {
+      const { documents, merged, ...rest } = await workspace.readSetup(directory);
+      return {
+        ...masker.json(rest),
+        documents: documents?.map(({ path, settings }) => ({
+          path,
+          settings: hideSettings(masker, settings),
+        })),
+        merged: hideSettings(masker, merged),
+      };
+    },
     // Remembered, since 1.x no longer tells once a file there is broken.
     findGlobalDirectory: async () => (globalDirectory ??= await workspace.findGlobalDirectory()),
   };

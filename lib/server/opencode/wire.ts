@@ -10,7 +10,10 @@ export type Frame =
 
 /** A workspace as plain calls. `Files.read` answers in base64. */
 export interface WorkspaceCalls
-  extends Pick<Workspace, "findGlobalDirectory" | "readCatalogue" | "findFiles">,
+  extends Pick<
+      Workspace,
+      "findGlobalDirectory" | "readCatalogue" | "findFiles" | "readSetup" | "readConfigSchema"
+    >,
     NonNullable<Workspace["reloading"]> {
   onFiles(directory: string, method: keyof Files, ...args: unknown[]): Promise<unknown>;
 }
@@ -53,6 +56,8 @@ export const workspaceMethods = [
   "findGlobalDirectory",
   "readCatalogue",
   "findFiles",
+  "readSetup",
+  "readConfigSchema",
   "listAtWork",
   "reload",
   "onFiles",

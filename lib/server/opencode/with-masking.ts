@@ -82,7 +82,8 @@ export function withMasking(raw: RawAdapter, masker: Masker): Adapter {
       let delivered = Promise.resolve();
       try {
         return await raw.follow((event) => {
-          if (event.type === "request-asked") onEvent({ type: "request-coming" });
+          if (event.type === "request-asked")
+            onEvent({ type: "request-coming", askerId: event.request.session.id });
           delivered = delivered
             .then(() => deliver(event))
             .catch(() => onEvent({ type: "requests-in-doubt" }));

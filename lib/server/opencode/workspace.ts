@@ -1,10 +1,11 @@
+import type { Fields } from "@/lib/contracts/definitions/frontmatter";
 import type { Kind } from "@/lib/contracts/definitions/paths";
 import type { Settings } from "@/lib/contracts/definitions/reading";
 import type { Live } from "@/lib/contracts/definitions/shapes";
 import type { Dialect } from "@/lib/contracts/dialect";
 
 // A server's definition files, and what it has made of them. This stands apart from the connection that
-// syncs, because a broken file can take that down and must then still be mendable. Nothing here is masked.
+// syncs, because a broken file can take that down and must then still be mendable. Files are not masked here.
 
 export interface Entry {
   name: string;
@@ -46,12 +47,31 @@ export interface Catalogue {
   mentionsFrom?: string;
 }
 
+/** All else that shapes its agents. `openWorkspace` takes the secrets out. */
+export interface LoadedSetup {
+  /** 2.x tells each config that it read, the lowest first. One without a path came from its environment. */
+  documents?: { path?: string; settings: Fields }[];
+  /** 1.x tells only what they add up to. */
+  merged?: Fields;
+  defaultModel: string | null;
+  mcp: { name: string; status: string; error?: string }[];
+  plugins: { name: string; path?: string; error?: string }[];
+  /** Those of plugins and of `tools` folders. 2.x does not tell. */
+  tools: string[] | null;
+  formatters: { name: string; enabled: boolean }[] | null;
+  skills: { name: string; path: string }[];
+}
+
 export interface Workspace {
   dialect: Dialect;
   filesIn(directory: string): Files;
   findGlobalDirectory(): Promise<string>;
   /** Loads the directory, if it is not loaded yet. Without one, the server's own. */
   readCatalogue(directory: string | undefined): Promise<Catalogue>;
+  /** It also starts the directory's MCP servers. */
+  readSetup(directory: string | undefined): Promise<LoadedSetup>;
+  /** The JSON schema of this version's `opencode.json`. */
+  readConfigSchema(): Promise<object>;
   /** Paths in a directory that resemble the query, the best first. */
   findFiles(directory: string, query: string): Promise<string[]>;
   /** Only where files are not picked up by themselves. */

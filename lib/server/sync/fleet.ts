@@ -86,7 +86,13 @@ export function createFleet(services: FleetServices, ownSecrets: string[]): Flee
     const settings = `${settingsOf(server)} ${server.version}`;
     const known = workspaces.get(server.id);
     if (known?.settings === settings) return known.workspace;
-    const workspace = openWorkspace(connectionOf(server), dialect, onDisk.has(server.url), closing);
+    const workspace = openWorkspace(
+      connectionOf(server),
+      dialect,
+      onDisk.has(server.url),
+      closing,
+      services.masker,
+    );
     workspaces.set(server.id, { settings, workspace });
     return workspace;
   }

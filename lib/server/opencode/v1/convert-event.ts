@@ -62,13 +62,14 @@ export function convertEvent({ directory, payload }: V1Frame): RawEvent[] {
     case "question.asked":
       return [{ type: "request-asked", request: convertQuestion(payload.properties, directory) }];
     case "permission.replied": {
-      const { requestID, reply } = payload.properties;
-      return [{ type: "request-answered", requestId: requestID, decision: reply }];
+      const { sessionID, requestID, reply } = payload.properties;
+      return [{ type: "request-answered", askerId: sessionID, requestId: requestID, decision: reply }];
     }
     case "question.replied":
     case "question.rejected": {
       const decision = payload.type === "question.rejected" ? "reject" : "answer";
-      return [{ type: "request-answered", requestId: payload.properties.requestID, decision }];
+      const { sessionID, requestID } = payload.properties;
+      return [{ type: "request-answered", askerId: sessionID, requestId: requestID, decision }];
     }
     default:
       return [];

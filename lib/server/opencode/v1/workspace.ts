@@ -1,12 +1,14 @@
 import type * as V1 from "@opencode-ai/sdk/v2/types";
 import { AppError } from "@/lib/contracts/errors";
 import { directoryKey } from "../../paths";
+import { createSchemaReader } from "../config-schema";
 import { createFileReader, succeeds } from "../file-routes";
 import { isBadRequest, type Transport } from "../transport";
 import { builtInAgents, type Files, filesFound, type Loaded, type Workspace } from "../workspace";
 import { createClient, inDirectory, strict } from "./client";
 import { convertRule } from "./convert-records";
 import { renamingPatch, replacingPatch } from "./patches";
+import { readV1Setup } from "./read-setup";
 
 const notGit =
   "This opencode 1 is reached over the network, where it can write only inside a git repository.";
@@ -131,6 +133,9 @@ export function createV1Workspace(transport: Transport): Workspace {
         mentionsFrom: paths.data.worktree === "/" ? "/" : undefined,
       };
     },
+
+    readSetup: (directory) => readV1Setup(client, at(directory)),
+    readConfigSchema: createSchemaReader(transport, "/doc", "Config"),
 
     async findFiles(directory, query) {
       const search = { ...inDirectory(directory), query, type: "file", limit: filesFound } as const;

@@ -53,7 +53,12 @@ export function convertEvent(frame: V2Frame): RawEvent[] {
       return [{ type: "request-asked", request: convertPermission(data as V2Permission, directory) }];
     case "permission.replied":
       return [
-        { type: "request-answered", requestId: data.requestID ?? "", decision: data.reply ?? "reject" },
+        {
+          type: "request-answered",
+          askerId: data.sessionID ?? "",
+          requestId: data.requestID ?? "",
+          decision: data.reply ?? "reject",
+        },
       ];
     case "form.created":
       return data.form ? [{ type: "request-asked", request: convertForm(data.form, directory) }] : [];
@@ -62,6 +67,7 @@ export function convertEvent(frame: V2Frame): RawEvent[] {
       return [
         {
           type: "request-answered",
+          askerId: data.sessionID ?? "",
           requestId: data.id ?? "",
           decision: type === "form.replied" ? "answer" : "reject",
         },

@@ -1,3 +1,4 @@
+import { z } from "zod";
 import type { MessageContent, Part } from "@/lib/contracts/transcript";
 import {
   base64Of,
@@ -18,6 +19,13 @@ import type { V2Assistant, V2Message, V2Tool } from "./shapes";
 export const prosePartId = (kind: string, ordinal: number) => `${kind}-${ordinal}`;
 
 const modelName = ({ providerID, id }: V2Assistant["model"]) => `${providerID}/${id}`;
+
+/** 2.x calls MCP tools from a script. They get the names that 1.x gives them. */
+const innerCallsSchema = z.array(
+  z
+    .object({ tool: z.string(), status: z.string() })
+    .transform(({ tool, status }) => ({ name: tool.replaceAll(".", "_"), failed: status === "error" })),
+);
 
 function convertTool({ id, name, state, time }: V2Tool, keepFile: KeepFile): Part[] {
   const { content = [], metadata = {} } = state;
@@ -44,6 +52,7 @@ function convertTool({ id, name, state, time }: V2Tool, keepFile: KeepFile): Par
     exitCode: optionalNumber(metadata.exit),
     cutShort:
       state.error?.type === "permission.rejected" ? "rejected" : readInterruption(state.error?.message),
+    inner: metadata.toolCalls ? innerCallsSchema.safeParse(metadata.toolCalls).data : undefined,
     startedAt: time.ran,
     durationMs: began && time.completed ? time.completed - began : undefined,
     subagent: toolName(name) === "task" ? subagent : undefined,

@@ -1,9 +1,11 @@
 import { z } from "zod";
 import { AppError, isAppError } from "@/lib/contracts/errors";
 import { effects } from "@/lib/contracts/rules";
+import { createSchemaReader } from "../config-schema";
 import { createFileReader, inLocation, succeeds } from "../file-routes";
 import { getJson, type Transport, unexpectedShape } from "../transport";
 import { builtInAgents, type Files, filesFound, type Loaded, type Workspace } from "../workspace";
+import { readV2Setup } from "./read-setup";
 import { answer } from "./routes";
 
 const cannotRemove = "This opencode 2 is reached over the network, where it cannot rename or delete files.";
@@ -117,6 +119,9 @@ export function createV2Workspace(transport: Transport): Workspace {
       if (!path) throw unexpectedShape("its config");
       return path;
     },
+
+    readSetup: (directory) => readV2Setup(transport, directory),
+    readConfigSchema: createSchemaReader(transport, "/openapi.json", "Config.InfoEncoded"),
 
     async findFiles(directory, query) {
       const route = `/api/fs/find?${inLocation(directory, { query, type: "file", limit: `${filesFound}` })}`;

@@ -1,0 +1,3 @@
+export { EditPage as default } from "@/app/definition-pages";
+
+export const metadata = { title: "Editor" };
