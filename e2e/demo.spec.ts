@@ -113,6 +113,9 @@ for (const [look, colorScheme, width] of [
       "/agents/skills",
       "/agents/rules",
       "/commands",
+      ...["", "/permissions", "/inventory", "/instructions", "/prompt", "/import", "/team"].map(
+        (tab) => `/setup${tab}`,
+      ),
       `/agents/edit?in=${checkout.id}&path=.opencode/agents/releaser.md`,
       `/commands/edit?in=${checkout.id}&path=.opencode/commands/fix-test.md`,
       "/settings",

@@ -15,7 +15,8 @@ const readers =
   stats exportStats listCostliest exportCostliest listPrices listBudgets readChoice listDevices
   listDefinitions openDefinition draftOverride listRevisions getRevision readLive listDefinitionUsage planReload offerRule
   listShares getShare listShareMessages getShareMessage getShareAttachment listShareChanges exportShare exportSession listThreads getSharingSettings search
-  readProgress listTurns listSessionChanges sessionChoices checkoutChoices planUndo planRedo`);
+  readProgress listTurns listSessionChanges sessionChoices checkoutChoices planUndo planRedo
+  readSettings readConfigSchema readInventory readInstructions readSystemPrompt findCopies`);
 const inPerson = words(
   "changePassword createToken revokeToken signOutEverywhere saveChoice addDevice testDevice removeDevice",
 );
@@ -23,7 +24,8 @@ const commenters = words("addComment resolveThread deleteComment giveVerdict rev
 const members = words(`listPeople decide answer stopAsker listOffers revokeGrant revokeSavedApproval
   editDefinition saveDefinition deleteDefinition moveDefinition reload
   createShare uploadShare editDraft publishDraft updateShare setAudience askForReview sendFeedback createPublicLink
-  createMachineLine addMachine startSession promptSession sessionFiles checkoutFiles stopSession forkSession undo redo compactSession editSession deleteSession planPurge purgeSession`);
+  createMachineLine addMachine startSession promptSession sessionFiles checkoutFiles stopSession forkSession undo redo compactSession editSession deleteSession planPurge purgeSession
+  installPromptPlugin applyPreset importClaude copyToMany`);
 const admins =
   words(`addServer testConnection testServer editServer shareServer removeServer editPerson signOutPerson
   listInvites invite withdrawInvite listAudit exportAudit listWebhooks addWebhook testWebhook removeWebhook
@@ -150,6 +152,7 @@ test("every route admits exactly who it should, and no answer, page or log line 
       "/agents/skills",
       "/agents/rules",
       "/commands",
+      "/setup",
       `/agents/edit?in=${ids.checkouts}&path=AGENTS.md`,
       "/settings",
       "/settings/account",

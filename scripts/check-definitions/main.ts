@@ -1,6 +1,8 @@
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { createScratch } from "@/lib/testing/scratch";
 import { checkEdits } from "./check-edits";
+import { checkImport } from "./check-import";
 import { checkConfig, checkFile, checkLayout, type Expectation } from "./check-readings";
 
 // Checks our reading and editing against a folder of definition files whose `expected.json` records what
@@ -37,6 +39,13 @@ for (const [name, expected] of Object.entries(expectations)) {
     }
   }
 }
+
+if (existsSync(join(folder, "claude-agents")))
+  for (const dialect of [1, 2] as const) {
+    const scratch = createScratch();
+    const loaded = await checkImport(scratch, folder, dialect).finally(() => scratch.close());
+    console.log(`${loaded} files imported from Claude Code load in opencode ${dialect}, with their limits.`);
+  }
 
 console.log(
   `${counts.readings} readings agree and ${counts.failures} do not. ${counts.edits} one-field edits touched only their field; ` +
