@@ -173,7 +173,7 @@ test("Claude Code's agent is imported once, copied to another checkout, and its 
   await write();
   expect(readFileSync(join(other, path), "utf8")).toBe(read(path));
   await press("Compare with other checkouts");
-  await expect(row(path)).toContainText("is the same");
+  await expect(row(path)).toContainText("The same in 1 other checkout");
   await writeFiles(other, { [path]: `${read(path)}And more.\n` });
   await press("Compare with other checkouts");
   await expect(row(path)).toContainText("differs");

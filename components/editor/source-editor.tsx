@@ -8,7 +8,7 @@ import { setDiagnostics } from "@codemirror/lint";
 import { Annotation, EditorState } from "@codemirror/state";
 import { EditorView, highlightSpecialChars, keymap, lineNumbers } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
-import { useQuery } from "@tanstack/react-query";
+import { useQueryClient } from "@tanstack/react-query";
 import { useEffect, useEffectEvent, useRef } from "react";
 import { flushSync } from "react-dom";
 import { asTyped, fromTyped } from "@/lib/contracts/definitions/edit-text";
@@ -76,11 +76,12 @@ export function SourceEditor({ document }: { document: Document }) {
     problems,
     isReadOnly,
     placeId,
-    located,
     file: { path },
   } = document;
-  const schema = useQuery({ ...configSchemaQuery(placeId), enabled: located.kind === "config" }).data;
-  const complete = useEffectEvent((context: CompletionContext) => completeConfig(schema ?? {}, context));
+  const queryClient = useQueryClient();
+  const complete = useEffectEvent(async (context: CompletionContext) =>
+    completeConfig(await queryClient.ensureQueryData(configSchemaQuery(placeId)).catch(() => ({})), context),
+  );
   const parent = useRef<HTMLDivElement>(null);
   const view = useRef<EditorView>(undefined);
   // Rendered before the next key can arrive, so that an older text never replaces a newer one.

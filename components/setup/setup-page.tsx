@@ -39,8 +39,8 @@ function PlaceSetup({ section, placeId }: { section: SetupSection; placeId: stri
     <Loaded query={useQuery(definitionsQuery(placeId, "rules"))}>
       {({ place }) => (
         <>
-          <Section placeId={placeId} cannotSave={place.cannotSave} />
           {live && <ReloadNotice placeId={placeId} place={place} live={live} />}
+          <Section placeId={placeId} cannotSave={place.cannotSave} />
           {place.cannotSave && <p className="text-muted text-xs">{place.cannotSave}</p>}
         </>
       )}

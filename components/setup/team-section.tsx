@@ -11,6 +11,7 @@ import { Form, FormError, Option } from "@/components/ui/form";
 import { ListRow } from "@/components/ui/page";
 import { Loaded, Notice } from "@/components/ui/states";
 import { hasFrontmatter, isGlobalPlace } from "@/lib/contracts/definitions/paths";
+import { plural } from "@/lib/contracts/format";
 import { presetNames, presets } from "@/lib/contracts/presets";
 import type { Copies, Copy } from "@/lib/contracts/setup";
 import { allDefinitionsQuery } from "@/lib/queries/definitions";
@@ -70,13 +71,14 @@ function CopyDialog({ placeId, title, what, onClose }: CopyProps) {
 function CopyList({ copies }: Pick<Copies["items"][number], "copies">) {
   const places = usePlaces();
   if (copies.length === 0) return <p className="text-muted text-xs">No other checkout has it.</p>;
+  const drifted = copies.filter(({ isSame }) => !isSame);
+  const same = copies.length - drifted.length;
   return (
     <p className="flex flex-wrap gap-x-4 gap-y-1 text-xs">
-      {copies.map(({ isSame, ...file }) => (
+      {same > 0 && <Status tone="good">The same in {plural(same, "other checkout")}</Status>}
+      {drifted.map((file) => (
         <Link key={file.placeId + file.path} href={urlOfFile(file)} className="hover:underline">
-          <Status tone={isSame ? "good" : "warn"}>
-            {places.find(({ id }) => id === file.placeId)?.label} {isSame ? "is the same" : "differs"}
-          </Status>
+          <Status tone="warn">{places.find(({ id }) => id === file.placeId)?.label} differs</Status>
         </Link>
       ))}
     </p>

@@ -13,6 +13,11 @@ interface Tab {
 /** Kept when the tab changes. */
 type Query = Record<string, string | null>;
 
+// On a phone the row scrolls sideways.
+function bringIntoView(tab: HTMLAnchorElement | null): void {
+  tab?.scrollIntoView({ block: "nearest", inline: "center" });
+}
+
 export function Tabs({ label, tabs, query = {} }: { label: string; tabs: Tab[]; query?: Query }) {
   const path = usePathname();
   return (
@@ -24,6 +29,7 @@ export function Tabs({ label, tabs, query = {} }: { label: string; tabs: Tab[]; 
             pathname: tab.href,
             query: Object.fromEntries(Object.entries(query).filter(([, value]) => value)),
           }}
+          ref={tab.href === path ? bringIntoView : undefined}
           aria-current={tab.href === path ? "page" : undefined}
           className="flex h-8 shrink-0 items-center rounded-md px-2 font-medium text-muted hover:text-ink aria-[current]:bg-hover aria-[current]:text-ink max-sm:text-xs sm:px-2.5"
         >

@@ -3,7 +3,7 @@ import { diffLines } from "diff";
 import { getField, getRules, setFields, setRules } from "@/lib/contracts/definitions/edit-fields";
 import { asTyped, fromTyped, readFields, requireFields } from "@/lib/contracts/definitions/edit-text";
 import { bodyOf, findLayout } from "@/lib/contracts/definitions/frontmatter";
-import { locate } from "@/lib/contracts/definitions/paths";
+import { locateDefinition } from "@/lib/contracts/definitions/paths";
 import { readDefinition } from "@/lib/contracts/definitions/read-definition";
 import type { Dialect } from "@/lib/contracts/dialect";
 import { maskFile, unmaskFile } from "@/lib/server/masking/mask-file";
@@ -20,7 +20,7 @@ const changedLines = (before: string, after: string, side: "added" | "removed") 
 export function checkEdits(path: string, text: string, dialect: Dialect): number {
   const shown = maskFile(masker, text);
   assert.equal(unmaskFile(masker, text, fromTyped(shown, asTyped(shown))), text, "A save without changes");
-  const located = locate(path, false) ?? { kind: "agent", name: "" };
+  const located = locateDefinition(path, false) ?? { kind: "agent", name: "" };
   const type = { kind: located.kind, dialect };
   const fields = readFields(text);
   if (!fields) {

@@ -5,7 +5,7 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { type Fields, findLayout } from "@/lib/contracts/definitions/frontmatter";
 import { expandHome } from "@/lib/contracts/definitions/merge-layers";
-import { type Kind, locate } from "@/lib/contracts/definitions/paths";
+import { type Kind, locateDefinition } from "@/lib/contracts/definitions/paths";
 import { readConfig } from "@/lib/contracts/definitions/read-config";
 import {
   readDefinition,
@@ -75,7 +75,7 @@ function assertLoaded(kind: Kind, dialect: Dialect, settings: Settings | undefin
 
 export function checkFile(text: string, expectation: Expectation, dialect: Dialect): void {
   const expected = expectation[`v${dialect}`];
-  const located = locate(`.opencode/${expectation.installedAs}`, false);
+  const located = locateDefinition(`.opencode/${expectation.installedAs}`, false);
   if (!located) {
     assert.equal(expected.status, "absent");
     return;

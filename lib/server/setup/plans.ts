@@ -21,7 +21,9 @@ export interface Step {
   placeId: string;
   from: string | null;
   notes: string[];
-  /** Undefined for what is left out. */
+  /** It needs no edit, because it holds already. */
+  isMet?: true;
+  /** Undefined for that, and for what is left out. */
   edit?: { file: Existing; after: string };
 }
 
@@ -64,9 +66,9 @@ export async function carryOutPlan(
     );
 
   const outcomes = new Map<Step["edit"], string | undefined>();
-  async function present({ placeId, from, notes, edit }: Step): Promise<Plan["items"][number]> {
+  async function present({ placeId, from, notes, isMet, edit }: Step): Promise<Plan["items"][number]> {
     const item = { placeId, from, to: edit?.file.path ?? null, notes: notes.map(masker.text) };
-    if (!edit) return { ...item, state: "skipped" };
+    if (!edit) return { ...item, state: isMet ? "same" : "skipped" };
     const { file, after } = edit;
     if (file.text === after) return { ...item, state: "same" };
     const shown = (text: string) => maskFile(maskerFor(masker, file.path), text);

@@ -71,7 +71,7 @@ describe.each([1, 2])("presets on opencode %i", (dialect) => {
     const { items } = await applyPreset(world.app, project.id, { preset, apply: true });
     await expect
       .poll(async () => (await applyPreset(world.app, project.id, { preset, apply: false })).items)
-      .toMatchObject([{ state: "skipped" }]);
+      .toMatchObject([{ state: "same" }]);
     return items[0];
   }
 

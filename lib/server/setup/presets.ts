@@ -110,7 +110,7 @@ export async function planPreset(context: Context, place: Place, name: PresetNam
   const exempt = book.agents.filter(isLooser);
   const notes = exempt.length > 0 ? [`Rules of their own still allow more to: ${exempt.join(", ")}.`] : [];
   if (after === original)
-    return { placeId: place.id, from: label, notes: ["It is in force already.", ...notes] };
+    return { placeId: place.id, from: label, notes: ["It is in force already.", ...notes], isMet: true };
   if (after.split('"plan"').length > original.split('"plan"').length)
     notes.push("Built-in agents' denials are written out, since the new rules would otherwise lift them.");
   return { placeId: place.id, from: label, notes, edit: { file, after } };

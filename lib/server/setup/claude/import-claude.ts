@@ -82,7 +82,7 @@ async function importProjectNotes(
   const addsNothing = /^\s*(@(\.\/)?AGENTS\.md)?\s*$/.test(text);
   let own: Step;
   if (addsNothing || agents === text)
-    own = { placeId: place.id, from, notes: ["AGENTS.md says all of it already."] };
+    own = { placeId: place.id, from, notes: ["AGENTS.md says all of it already."], isMet: true };
   else if (agents !== undefined || from !== "CLAUDE.md") own = config.addInstruction(from, from);
   else
     own = await planNewFile(context, place, from, "AGENTS.md", text, [
