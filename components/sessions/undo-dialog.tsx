@@ -67,8 +67,8 @@ export function UndoDialog({ session, step, messageId, onClose }: Props) {
             )}
             {resetsCheckout && (
               <Notice tone="warn">
-                opencode 1 also puts every other file of the checkout back as it was at the first undo. Any
-                edit made there since is lost.
+                opencode 1 also puts every other file of the checkout back as it was at the first undo. So
+                this is refused if uncommitted work has changed since.
               </Notice>
             )}
             <DialogActions change={change} submit={word} onClose={onClose} />

@@ -68,7 +68,7 @@ export const undoPlanSchema = z.object({
   resetsCheckout: z
     .boolean()
     .describe(
-      "opencode 1 first puts every file back as it was at the earlier undo, whoever has changed it since",
+      "opencode 1 first puts every file back as it was at the earlier undo; the step is refused if uncommitted work has changed since",
     ),
 });
 export type UndoPlan = z.infer<typeof undoPlanSchema>;

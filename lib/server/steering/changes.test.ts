@@ -83,6 +83,12 @@ describe.each([1, 2])("steering on opencode %i", (dialect) => {
     writeFileSync(file("one.txt"), "by hand\n");
     const plan = await planRedo(world.app, session.id);
     expect(plan).toMatchObject({ turns: 1, files: ["three.txt", "two.txt"] });
+    if (plan.resetsCheckout) {
+      for (const step of [redo, undo])
+        await expect(step(world.app, session.id)).rejects.toThrow(/would overwrite/);
+      expect(readFileSync(file("one.txt"), "utf8")).toBe("by hand\n");
+      writeFileSync(file("one.txt"), "written\n");
+    }
     await redo(world.app, session.id);
     expect(present()).toHaveLength(4);
     expect(readFileSync(file("one.txt"), "utf8")).toBe(plan.resetsCheckout ? "written\n" : "by hand\n");

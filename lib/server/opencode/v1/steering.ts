@@ -7,6 +7,7 @@ import { dataUrlOf, type ModelChoice, type Steering, splitModel } from "../steer
 import { type createClient, inDirectory, strict } from "./client";
 import type { V1Message } from "./convert-message";
 import { convertRule } from "./convert-records";
+import { createV1Undo } from "./undo";
 
 const lookEveryMs = 100;
 
@@ -49,6 +50,7 @@ export function createV1Steering(
 
   return {
     stop,
+    ...createV1Undo(client),
     readStance: readSettings,
     createSession: async (directory) => (await client.session.create(inDirectory(directory), strict)).data.id,
 
@@ -88,14 +90,6 @@ export function createV1Steering(
       // The server leaves them behind, which would lift the session's denials.
       if (permission?.length) await client.session.update({ sessionID: id, permission }, strict);
       return id;
-    },
-
-    async undo(sessionID, messageID) {
-      await client.session.revert({ sessionID, messageID }, strict);
-    },
-
-    async redo(sessionID) {
-      await client.session.unrevert({ sessionID }, strict);
     },
 
     async compact(sessionID) {
