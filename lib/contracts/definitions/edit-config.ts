@@ -1,4 +1,4 @@
-import { applyEdits, modify } from "jsonc-parser";
+import { applyEdits, findNodeAtLocation, format, modify, parseTree, visit } from "jsonc-parser";
 import type { Dialect } from "../dialect";
 import { AppError } from "../errors";
 import { bomLength, type Fields, isFields, lineEndOf } from "./frontmatter";
@@ -24,6 +24,25 @@ export const valueAt = (fields: unknown, path: KeyPath): unknown =>
     fields,
   );
 
+function commentsIn(text: string): string[] {
+  const comments: string[] = [];
+  visit(text, { onComment: (offset, length) => void comments.push(text.slice(offset, offset + length)) });
+  return comments;
+}
+
+/** Those that stood inside a replaced or removed value go above what is nearest to it. */
+function withLostComments(before: string, after: string, path: KeyPath): string {
+  const kept = new Set(commentsIn(after));
+  const lost = commentsIn(before).filter((comment) => !kept.has(comment));
+  const root = lost.length > 0 && parseTree(after);
+  if (!root) return after;
+  const nearest = path.reduce((node, key) => findNodeAtLocation(node, [key]) ?? node, root);
+  const { offset } = nearest.parent?.type === "property" ? nearest.parent : nearest;
+  const indent = /^[ \t]*/.exec(after.slice(after.lastIndexOf("\n", offset) + 1))?.[0];
+  const lines = lost.map((comment) => comment + lineEndOf(before) + indent).join("");
+  return after.slice(0, offset) + lines + after.slice(offset);
+}
+
 /** Comments, order and all other values stay. Undefined removes the key, and an index of -1 appends to a list. */
 export function setInConfig(
   text: string,
@@ -34,15 +53,29 @@ export function setInConfig(
   const start = bomLength(text);
   const source = text.slice(start).trim() ? text.slice(start) : emptyConfig;
   const indent = /^[ \t]+(?=")/m.exec(source)?.[0] ?? "  ";
-  const edits = modify(source, path, value, {
-    formattingOptions: {
-      insertSpaces: !indent.includes("\t"),
-      tabSize: indent.length,
-      eol: lineEndOf(source),
-    },
-    getInsertionIndex: (keys) => (place === "first" ? 0 : keys.length),
-  });
-  return text.slice(0, start) + applyEdits(source, edits);
+  const eol = lineEndOf(source);
+  const formattingOptions = { insertSpaces: !indent.includes("\t"), tabSize: indent.length, eol };
+  const getInsertionIndex = (keys: string[]) => (place === "first" ? 0 : keys.length);
+
+  // Left to itself, the library appends between the last entry and the remark at the end of its line.
+  const [bare] = modify(source, [...path], value, { getInsertionIndex });
+  const [whole, comma, remark] =
+    (bare?.content.startsWith(",") && /^(,?)([ \t]*\/\/.*)/.exec(source.slice(bare.offset))) || [];
+  if (bare && whole) {
+    const head = `${source.slice(0, bare.offset)},${remark}${eol}`;
+    const margin = /^[ \t]*/.exec(source.slice(source.lastIndexOf("\n", bare.offset) + 1))?.[0];
+    const entry = margin + bare.content.slice(1) + comma;
+    const spliced = head + entry + source.slice(bare.offset + whole.length);
+    return (
+      text.slice(0, start) +
+      applyEdits(spliced, format(spliced, { offset: head.length, length: entry.length }, formattingOptions))
+    );
+  }
+  const edited = applyEdits(
+    source,
+    modify(source, [...path], value, { formattingOptions, getInsertionIndex }),
+  );
+  return text.slice(0, start) + withLostComments(source, edited, path);
 }
 
 /** Where a file keeps its MCP servers, and the key that switches one. 1.x's way works in both versions. */

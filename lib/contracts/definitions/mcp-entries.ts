@@ -53,6 +53,13 @@ export function writeMcpEntry(text: string, dialect: Dialect, entry: McpEntry, i
     throw new AppError("invalid", "The address must begin with https:// or http://.");
 
   const before = readMcpEntry(text, dialect, name);
+  const words = [valueAt(fields, [...path, "command"]) ?? []].flat().map(String);
+  if (
+    type === "local" &&
+    target !== before.target &&
+    words.some((word) => word.includes('"') && word.includes("'"))
+  )
+    throw new AppError("invalid", "This command holds both kinds of quote, so change it in the config file.");
   const [targetKey, pairsKey] = keysBy[type];
   const isOther = isNew || before.type !== type;
   const changes: Fields = {

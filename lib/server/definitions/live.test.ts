@@ -39,7 +39,7 @@ describe.each([1, 2])("what is live on opencode %i", (dialect) => {
     await editDefinition(world.app, project.id, { ...(await project.current(path)), set: { disable: true } });
     await project.reaches(path, "off");
     expect((await project.live()).models).toEqual([
-      { id: "scripted/m1", variants: ["low", "medium", "high"] },
+      { id: "scripted/m1", context: 200_000, variants: ["low", "medium", "high"] },
     ]);
   });
 

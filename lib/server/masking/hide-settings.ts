@@ -1,3 +1,4 @@
+import { hasSecretAddress } from "./config-secrets";
 import type { Masker } from "./masker";
 
 /** A server fills in `{env:…}` before it reports, so below these keys anything can be a secret. */
@@ -12,7 +13,7 @@ export function hideSettings<Settings>(masker: Masker, settings: Settings): Sett
     // At the top `command` holds the commands, and a rule's patterns are anyone's words.
     const isGuarded = path.length > 1 && guarded.test(path.at(-1) ?? "") && !path.includes("permission");
     const isEmpty = typeof value === "object" && Object.keys(value ?? {}).length === 0;
-    if (isGuarded && !isEmpty) return notShown;
+    if ((isGuarded && !isEmpty) || (typeof value === "string" && hasSecretAddress(value))) return notShown;
     if (Array.isArray(value))
       return value.map((each, index) =>
         Array.isArray(each) ? hide(each[0], path) : hide(each, [...path, `${index}`]),

@@ -148,7 +148,12 @@ describe.each([1, 2])("the adapter for a real opencode %i", (dialect) => {
     await adapter.reply(request, { decision: "once" });
     await turnEnd(id);
     expect(existsSync(join(directory, "two"))).toBe(true);
-    expect(events).toContainEqual({ type: "request-answered", requestId: request.id, decision: "once" });
+    expect(events).toContainEqual({
+      type: "request-answered",
+      askerId: id,
+      requestId: request.id,
+      decision: "once",
+    });
     expect(await readFate(adapter, request)).toBe("allowed");
     await expect(adapter.reply(request, { decision: "once" })).rejects.toMatchObject({ code: "not_found" });
   });

@@ -214,6 +214,17 @@ describe.each([1, 2])("setup on opencode %i", (dialect) => {
     );
   });
 
+  test("an import leaves alone an MCP server that another config file defines", async () => {
+    const own = `{${schema}, "mcp": {"docs": {"type": "local", "command": ["true"], "enabled": false}}}`;
+    const project = await openProject(world, {
+      "opencode.json": own,
+      ".opencode/opencode.json": `{${schema}}`,
+      ".mcp.json": '{"mcpServers": {"docs": {"command": "false"}}}',
+    });
+    const { items } = await importClaude(world.app, project.id, importSchema.parse({ apply: false }));
+    expect(items).toMatchObject([{ state: "same", notes: ["docs is there already."] }]);
+  });
+
   test("a skill is copied with its files to many checkouts, each with its own result, and drift shows", async () => {
     const [path, skill] = [
       ".opencode/skills/ship/SKILL.md",

@@ -11,7 +11,6 @@ import { mcpServersIn } from "../inventory";
 import { carryOutPlan, orSkipped, readExisting, requireEditable, type Step } from "../plans";
 import { openRuleBook } from "../presets";
 import { listBelow, readInside } from "../read-files";
-import { tailOf } from "../tighten";
 import {
   type ConfigAdditions,
   cannotRead,
@@ -175,20 +174,15 @@ export async function importClaude(
   const place = await requireEditable(context, placeId);
   if (place.isGlobal) throw new AppError("invalid", "An import is for one checkout.");
   const book = await openRuleBook(context, place);
-  const common = book.rulesWith(book.file.text ?? "");
   const listed = (await readJson(place, ".mcp.json").catch(() => undefined))?.mcpServers;
-  const mcpServers = [
-    ...new Set([
-      ...(await readConfigs(context, place)).configs.flatMap(mcpServersIn),
-      ...Object.keys(listed ?? {}),
-    ]),
-  ].sort();
-  const config = createConfigAdditions(place, book.file);
+  const configured = (await readConfigs(context, place)).configs.flatMap(mcpServersIn);
+  const config = createConfigAdditions(place, book.file, configured);
 
   const steps = await importDefinitions(context, place, {
     models,
-    mcpServers,
-    rulesFor: (tool) => tailOf(common, tool, place.dialect),
+    mcpServers: [...new Set([...configured, ...Object.keys(listed ?? {})])].sort(),
+    rules: book.rulesWith(book.file.text ?? ""),
+    dialect: place.dialect,
   });
   const add = async (from: string, planning: Promise<Step[]>) =>
     steps.push(...(await orSkipped(placeId, from, planning)));

@@ -5,7 +5,6 @@ import {
   mcpFormatOf,
   requireConfig,
   setInConfig,
-  valueAt,
 } from "@/lib/contracts/definitions/edit-config";
 import { type Fields, isFields } from "@/lib/contracts/definitions/frontmatter";
 import { AppError } from "@/lib/contracts/errors";
@@ -18,7 +17,11 @@ const maxImportDepth = 5;
 const maxImports = 200;
 
 /** Adds to `opencode.json`, and changes nothing that is in it. All its steps share one edit. */
-export function createConfigAdditions({ id: placeId, dialect }: Place, file: Existing) {
+export function createConfigAdditions(
+  { id: placeId, dialect }: Place,
+  file: Existing,
+  configuredServers: string[],
+) {
   const edit = { file, after: file.text ?? "" };
   const fields = () => requireConfig(edit.after, dialect);
   // Where nothing is added, the file is there and stays as it is.
@@ -38,8 +41,8 @@ export function createConfigAdditions({ id: placeId, dialect }: Place, file: Exi
 
     addServer(name: string, entry: unknown, isApproved: boolean): Step {
       const { path, switchTo } = mcpFormatOf(fields());
-      if (valueAt(fields(), [...path, name]) !== undefined)
-        return stepOf(".mcp.json", [`${name} is there already.`], false);
+      // In any file: 1.x would merge the two, and send the one's credentials to the other's address.
+      if (configuredServers.includes(name)) return stepOf(".mcp.json", [`${name} is there already.`], false);
       const notes = [
         isApproved
           ? `${name} is added.`

@@ -3,14 +3,17 @@ import { AppError } from "@/lib/contracts/errors";
 
 const unquoted = (value: string) => value.trim().replace(/^(["'])(.*)\1$/s, "$2");
 
+const toolsKey = /^["']?[\w-]*tools["']?\s*:/i;
+
 /** Each key with its lines, as text or as a list. */
 function readLines(source: string): Fields {
-  const entries = source.split(/^(?=[\w-]+:)/m).map((block): [string, unknown] => {
-    const [, key = "", first = "", more = ""] = /^([\w-]+):(.*)([\s\S]*)$/.exec(block) ?? [];
-    const lines = more
-      .split("\n")
-      .map((line) => line.trim())
-      .filter((line) => line && !line.startsWith("#"));
+  const entries = source.split(/^(?=["']?[\w-]+["']? *:)/m).map((block): [string, unknown] => {
+    const [, key = "", rest = block] = /^["']?([\w-]+)["']? *:([\s\S]*)$/.exec(block) ?? [];
+    // Elsewhere a comment's words would be taken for tools.
+    const [first = "", ...more] = (key === "description" ? rest : rest.replace(/[ \t]#.*/g, "")).split("\n");
+    const lines = more.map((line) => line.trim()).filter((line) => line && !line.startsWith("#"));
+    if ([key ? "" : first.trim(), ...lines].some((line) => toolsKey.test(line)))
+      throw new AppError("invalid", "Its “tools” line is indented, so its limits are not clear.");
     if (!first.trim() && lines.length > 0 && lines.every((line) => line.startsWith("- ")))
       return [key, lines.map((line) => unquoted(line.slice(2)))];
     return [key, unquoted([first.replace(/^\s*[|>][+-]?\s*$/, ""), ...lines].join(" "))];

@@ -1,12 +1,16 @@
 import { toPermission } from "@/lib/contracts/definitions/edit-fields";
 import { toolsWithoutPatterns } from "@/lib/contracts/definitions/field-schemas";
 import type { Fields } from "@/lib/contracts/definitions/frontmatter";
+import type { Dialect } from "@/lib/contracts/dialect";
+import { AppError } from "@/lib/contracts/errors";
 import { findDecidingRule, matchesPattern, type Rule } from "@/lib/contracts/rules";
 import { toolPrefixOf } from "../inventory";
+import { tailOf } from "../tighten";
 
 export interface Surroundings {
-  /** The project's own rules for a tool, beginning with the one for everything. */
-  rulesFor(tool: string): Rule[];
+  /** Those that all of the project's agents have. */
+  rules: Rule[];
+  dialect: Dialect;
   mcpServers: string[];
 }
 
@@ -28,12 +32,19 @@ const toolNames = new Map(
 // They only manage a command that Bash has started.
 const grantNothing = /^(bashoutput|kill(shell|bash))$/;
 
+// A name with its brackets, or a star that stands alone.
+const entryShape = /[\w.-][\w*.-]*( ?\((?:[^()]|\([^()]*\))*\))?|(?<=^|[,[] ?)["']?\*["']?(?= ?(?:[,\]]|$))/g;
+
 /** From a list, or from a text whose commas may stand inside brackets. */
-const entriesOf = (value: unknown) =>
-  [value ?? []]
-    .flat()
-    .join(",")
-    .match(/[\w*.-]+(\([^)]*\))?/g) ?? [];
+function entriesOf(value: unknown): string[] {
+  const text = [value ?? []].flat().join(",");
+  if (/[()]/.test(text.replace(entryShape, "")))
+    throw new AppError(
+      "invalid",
+      "The brackets in its list of tools do not match, so its limits are not clear.",
+    );
+  return (text.match(entryShape) ?? []).map((entry) => entry.replace(/^["']\*["']$/, "*"));
+}
 
 function actionsOf(name: string, { mcpServers }: Surroundings): string[] {
   const [, server, tool = "*"] = /^mcp__(.+?)(?:__(.+))?$/.exec(name) ?? [];
@@ -56,7 +67,7 @@ function patternsOf(action: string, written: string | undefined): string[] {
 
 function parse(value: unknown, surroundings: Surroundings, notes: string[]) {
   return entriesOf(value).flatMap((entry) => {
-    const [, name = "", written] = /^([^(]+)(?:\((.*)\))?$/.exec(entry) ?? [];
+    const [, name = "", written] = /^([^( ]+) ?(?:\((.*)\))?$/s.exec(entry) ?? [];
     if (grantNothing.test(name.toLowerCase())) return [];
     const actions = actionsOf(name, surroundings);
     if (actions.length === 0) notes.push(`${entry} has no equivalent.`);
@@ -68,18 +79,39 @@ function parse(value: unknown, surroundings: Surroundings, notes: string[]) {
  * In Claude Code a listed tool is merely there, and still asks. An agent's `allow` would outrank the project's
  * rules, so a listed tool gets those instead.
  */
-function grant({ action, pattern }: Pick<Rule, "action" | "pattern">, { rulesFor }: Surroundings): Rule[] {
-  const own = rulesFor(action);
+function grant(
+  { action, pattern }: Pick<Rule, "action" | "pattern">,
+  { rules, dialect }: Surroundings,
+): Rule[] {
+  const own = tailOf(rules, action, dialect);
   const effect = findDecidingRule(own, action, pattern)?.effect ?? "ask";
   if (toolsWithoutPatterns.includes(action))
     return [{ action, pattern: "*", effect: pattern === "*" || effect === "deny" ? effect : "ask" }];
-  if (pattern === "*") return own;
-  const stricter = own
-    .slice(1)
-    .filter(
-      (rule) => rule.effect === "deny" || (rule.effect === "ask" && matchesPattern(pattern, rule.pattern)),
+  if (action.includes("*"))
+    return heeding(
+      { action, pattern, effect },
+      "action",
+      rules.filter((rule) => !matchesPattern(rule.action, action)),
     );
-  return [{ action, pattern, effect }, ...stricter];
+  return pattern === "*" ? own : heeding({ action, pattern, effect }, "pattern", own.slice(1));
+}
+
+/** False only if nothing can match both. */
+function mayOverlap(...patterns: [string, string]): boolean {
+  const [a = "", b = ""] = patterns.map((pattern) => pattern.split(/[*?]/)[0]);
+  return a.startsWith(b) || b.startsWith(a);
+}
+
+/** A rule, and after it the stricter ones that it would hide. An `ask` that reaches beyond it would open more, so it asks itself. */
+function heeding(rule: Rule, field: "action" | "pattern", others: Rule[]): Rule[] {
+  const hidden = others.filter((other) => other.effect !== "allow" && mayOverlap(rule[field], other[field]));
+  const restated = hidden.filter(
+    (other) => other.effect === "deny" || matchesPattern(rule[field], other[field]),
+  );
+  return [
+    rule.effect === "allow" && restated.length < hidden.length ? { ...rule, effect: "ask" } : rule,
+    ...restated,
+  ];
 }
 
 /** An agent's `permission`, or undefined if it has no limits. */
