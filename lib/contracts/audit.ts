@@ -9,7 +9,6 @@ export const auditFilterSchema = z.object({
   server: z.string().max(100).optional(),
   ...dayRange,
 });
-export type AuditFilter = z.output<typeof auditFilterSchema>;
 
 export const auditQuerySchema = auditFilterSchema.extend(pageQuery(50).shape);
 export type AuditQuery = z.output<typeof auditQuerySchema>;

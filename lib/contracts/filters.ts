@@ -84,7 +84,6 @@ export const shareParams = {
   subagent: parseAsString,
   diff: parseAsStringLiteral(["unified", "split"]).withDefault("unified"),
 };
-export type ShareParams = inferParserType<typeof shareParams>;
 export const loadShareParams = createLoader(shareParams);
 
 export const searchFilters = {

@@ -3,4 +3,3 @@ export const sessionStates = ["waiting", "running", "idle", "failed", "gone"] as
 export type SessionState = (typeof sessionStates)[number];
 
 export const sessionSorts = ["updated", "created", "cost"] as const;
-export type SessionSort = (typeof sessionSorts)[number];

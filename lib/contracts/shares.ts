@@ -100,7 +100,6 @@ export const sharesQuerySchema = pageQuery(50).extend({
 export type SharesQuery = z.output<typeof sharesQuerySchema>;
 
 const turnSchema = z.object({ messageId: z.string(), text: z.string() });
-export type Turn = z.infer<typeof turnSchema>;
 
 /** All that a public link shows. */
 export const snapshotSchema = z.object({

@@ -2,8 +2,6 @@ import type { Dialect } from "@/lib/contracts/dialect";
 import type { Connection } from "@/lib/contracts/servers";
 import { createTransport, jsonOf } from "@/lib/server/opencode/transport";
 
-export type Driver = ReturnType<typeof createDriver>;
-
 /** Uses an opencode server the way its own clients do, behind Wheelhouse's back. */
 export function createDriver(dialect: Dialect, connection: Connection) {
   const transport = createTransport(connection, new AbortController().signal);

@@ -20,8 +20,6 @@ export interface LineCalls {
 
 export const lineMethods = ["open", "poll", "deliver", "hangUp"] as const;
 
-export type Switchboard = ReturnType<typeof createSwitchboard>;
-
 /** The open lines of one machine: its connector's, and one for each terminal that has the plugin. */
 export function createSwitchboard() {
   const lines = new Map<string, Line>();
