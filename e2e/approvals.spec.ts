@@ -13,7 +13,7 @@ test("by keyboard, one request is allowed and several are allowed or rejected to
 }) => {
   const { agents, visit } = await startTeam(scratch, page, 1);
   await visit("/inbox");
-  await expect(page.getByText(`"bash": "ask"`)).toBeVisible();
+  await expect(page.getByRole("link", { name: "apply a permission preset" })).toBeVisible();
   async function ask(...commands) {
     await agents.run([{ tools: commands.map(bash) }]);
     for (const command of commands) await armed(cardOf(page, command));

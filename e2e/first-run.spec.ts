@@ -73,7 +73,7 @@ for (const [dialect, version, engine] of [
       answer.write("down.");
       answer.end();
       await expect(transcriptOf(page).getByText("The proof is written down.", { exact: true })).toBeVisible();
-      await expect(page.getByText("Idle")).toBeVisible();
+      await expect(page.getByText("Idle", { exact: true })).toBeVisible();
     });
 
     async function expectCostInStats() {

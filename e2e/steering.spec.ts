@@ -42,7 +42,7 @@ async function startShop(scratch, page, dialect) {
     await promptBox(page).fill(prompt);
     await promptBox(page).press("Enter");
     await expect(transcriptOf(page).getByText(answer)).toBeVisible();
-    await expect(page.locator("main header").getByText("Idle")).toBeVisible();
+    await expect(page.locator("main header").getByText("Idle", { exact: true })).toBeVisible();
     await expect(promptBox(page)).toHaveValue("");
     return prompt;
   }

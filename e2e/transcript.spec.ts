@@ -148,7 +148,7 @@ test("5,000 messages and a 4 MB diff open at their end, mount few rows, and hold
   await page.keyboard.type(" on");
   answer.write("The last word.");
   answer.end();
-  await expect(page.getByText("Idle")).toBeVisible();
+  await expect(page.getByText("Idle", { exact: true })).toBeVisible();
   await expect(page.getByRole("combobox")).toHaveValue("typing on");
   expect(await inView()).toBe(place);
   expect(await page.locator("[data-message]").count()).toBeLessThan(70);
@@ -193,6 +193,6 @@ test("behind a proxy that buffers, and one that falls silent, the page says so a
   answer.write("four ");
   await expectText("One two three four");
   answer.end();
-  await expect(page.getByText("Idle")).toBeVisible();
+  await expect(page.getByText("Idle", { exact: true })).toBeVisible();
   await expectText("One two three four");
 });
