@@ -67,7 +67,9 @@ test("an admin invites a member and a viewer, who each get exactly their rights"
     for (const person of [member, viewer]) {
       await navigate(person, "Settings");
       await expect(tab(person, "")).toHaveText(["Servers", "Notifications", "Account"]);
-      await expect(person.getByRole("region", { name: "Servers" }).getByRole("button")).toHaveCount(0);
+      await expect(person.getByRole("region", { name: "Servers" }).getByRole("button")).toHaveText(
+        person === member ? ["Connect a machine"] : [],
+      );
       for (const path of ["people", "audit"])
         expect((await person.request.get(`${wheelhouse.url}/settings/${path}`)).status()).toBe(404);
     }

@@ -133,7 +133,7 @@ test("5,000 messages and a 4 MB diff open at their end, mount few rows, and hold
   await page.mouse.wheel(0, 1500);
   await page.keyboard.press("Control+k");
   await page.keyboard.type("typing");
-  await expect(page.getByRole("combobox")).toHaveValue("typing");
+  await expect(page.getByRole("dialog").getByRole("combobox")).toHaveValue("typing");
 
   const inView = () =>
     page.locator("[data-message]").evaluateAll((rows) => {
@@ -149,7 +149,7 @@ test("5,000 messages and a 4 MB diff open at their end, mount few rows, and hold
   answer.write("The last word.");
   answer.end();
   await expect(page.getByText("Idle", { exact: true })).toBeVisible();
-  await expect(page.getByRole("combobox")).toHaveValue("typing on");
+  await expect(page.getByRole("dialog").getByRole("combobox")).toHaveValue("typing on");
   expect(await inView()).toBe(place);
   expect(await page.locator("[data-message]").count()).toBeLessThan(70);
 

@@ -1,6 +1,7 @@
 import { useEffect, useEffectEvent, useRef, useState } from "react";
 
 const nearEndPx = 24;
+const openingMs = 2000;
 
 /** Keeps the end in view as content grows, until the reader scrolls up or opens something. */
 export function useFollowEnd(startsAtEnd: boolean, isEndMissing: boolean) {
@@ -13,7 +14,7 @@ export function useFollowEnd(startsAtEnd: boolean, isEndMissing: boolean) {
   // Rows are measured late, so at first any transcript seems to be at its end.
   const hasScrolled = useRef(false);
   // After a jump the virtualiser measures new rows and scrolls to make up for them, which is not the reader.
-  const jumped = useRef(false);
+  const jumped = useRef(startsAtEnd);
   const [awayFromEnd, setAwayFromEnd] = useState(false);
 
   useEffect(() => {
@@ -55,7 +56,10 @@ export function useFollowEnd(startsAtEnd: boolean, isEndMissing: boolean) {
         signal: listening.signal,
         passive: true,
       });
+    // Opening is a jump too, but a brief one: a screen reader scrolls without any such input.
+    const opening = setTimeout(() => (jumped.current = false), openingMs);
     return () => {
+      clearTimeout(opening);
       observer.disconnect();
       listening.abort();
     };
