@@ -5,23 +5,14 @@ import { readFate } from "@/lib/server/opencode/waiting";
 import {
   type Caller,
   callOn,
+  readingMethods,
   steeringMethods,
   type WorkspaceCalls,
   workspaceMethods,
 } from "@/lib/server/opencode/wire";
 
 const methodsBy: Record<AcceptLevel, readonly string[]> = {
-  watch: [
-    "listSessions",
-    "getSession",
-    "listMessages",
-    "getMessage",
-    "listActivity",
-    "listRequests",
-    "readRequest",
-    "listSavedApprovals",
-    "discard",
-  ],
+  watch: [...readingMethods, "discard"],
   approvals: ["reply", "stop", "revokeSavedApproval"],
   everything: [...steeringMethods, ...workspaceMethods],
 };

@@ -1,23 +1,15 @@
 import { requestContentSchema } from "@/lib/contracts/requests";
 import type { Adapter, RemoteRequest, RequestAddress } from "../opencode/adapter";
 import { parseAnswer } from "../opencode/transport";
-import { callingFrom, callOn, steeringMethods } from "../opencode/wire";
+import { callingFrom, callOn, readingMethods, steeringMethods } from "../opencode/wire";
 import { type Line, needsConnector } from "./line";
 
 type Calls = Omit<Adapter, "dialect" | "version" | "follow">;
 
 const methods = [
   ...steeringMethods,
-  ...([
-    "listSessions",
-    "getSession",
-    "listMessages",
-    "getMessage",
-    "listActivity",
-    "listRequests",
-    "readRequest",
-  ] as const),
-  ...(["reply", "discard", "listSavedApprovals", "revokeSavedApproval"] as const),
+  ...readingMethods,
+  ...(["reply", "discard", "revokeSavedApproval"] as const),
 ];
 
 /** Other people may get to see it, and their pages take its shape for granted. */

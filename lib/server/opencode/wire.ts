@@ -40,6 +40,17 @@ export const packArguments = (args: unknown[]): Record<string, unknown> => Objec
 export const unpackArguments = (args: Record<string, unknown>) =>
   Array.from({ length: maxArguments }, (_, index) => args[index]);
 
+/** These change nothing, so a machine that only lets us watch accepts them. */
+export const readingMethods = [
+  "listSessions",
+  "getSession",
+  "listMessages",
+  "getMessage",
+  "listActivity",
+  "listRequests",
+  "readRequest",
+  "listSavedApprovals",
+] as const;
 export const steeringMethods = [
   "createSession",
   "prompt",
