@@ -49,6 +49,21 @@ export const orSkipped = (
     (error) => (isAppError(error) ? [{ placeId, from, notes: [error.message] }] : Promise.reject(error)),
   );
 
+/** Says why an edit was refused. One that steps share is written at the last, so a config never names a file yet to come. */
+async function writeEdits(context: Context, steps: Step[]): Promise<Map<Step["edit"], string>> {
+  const failures = new Map<Step["edit"], string>();
+  const lastSteps = new Map(steps.map((step) => [step.edit, step]));
+  for (const step of steps) {
+    const { placeId, edit } = step;
+    if (!edit || edit.file.text === edit.after || lastSteps.get(edit) !== step) continue;
+    const { path, version } = edit.file;
+    await writeText(context, placeId, { path, version, text: edit.after }).catch((error) =>
+      isAppError(error) ? failures.set(edit, error.message) : Promise.reject(error),
+    );
+  }
+  return failures;
+}
+
 /** Previews the steps or, with `apply`, writes them as any save would be: checked, in the history and audited. */
 export async function carryOutPlan(
   context: Context,
@@ -65,37 +80,26 @@ export async function carryOutPlan(
       "Something has changed since the preview, so nothing was written; look at it again.",
     );
 
-  const outcomes = new Map<Step["edit"], string | undefined>();
-  async function present({ placeId, from, notes, isMet, edit }: Step): Promise<Plan["items"][number]> {
+  const failures = apply ? await writeEdits(context, steps) : undefined;
+
+  function present({ placeId, from, notes, isMet, edit }: Step): Plan["items"][number] {
     const item = { placeId, from, to: edit?.file.path ?? null, notes: notes.map(masker.text) };
     if (!edit) return { ...item, state: isMet ? "same" : "skipped" };
     const { file, after } = edit;
     if (file.text === after) return { ...item, state: "same" };
     const shown = (text: string) => maskFile(maskerFor(masker, file.path), text);
-    if (!apply)
+    if (!failures)
       return {
         ...item,
         state: file.version ? "changed" : "new",
         before: shown(file.text ?? ""),
         after: shown(after),
       };
-    if (!outcomes.has(edit)) {
-      const writing = writeText(context, placeId, { path: file.path, version: file.version, text: after });
-      outcomes.set(
-        edit,
-        await writing.then(
-          () => undefined,
-          (error) => (isAppError(error) ? error.message : Promise.reject(error)),
-        ),
-      );
-    }
-    const failure = outcomes.get(edit);
+    const failure = failures.get(edit);
     return failure
       ? { ...item, state: "failed", notes: [failure, ...item.notes] }
       : { ...item, state: "written" };
   }
 
-  const items = [];
-  for (const step of steps) items.push(await present(step));
-  return { version, items };
+  return { version, items: steps.map(present) };
 }
