@@ -30,7 +30,14 @@ export async function openPostgresCluster(url: string, db: Db, vault: Vault, log
   const warn = (err: unknown) =>
     closing.signal.aborted || log.warn({ err }, "Replicas cannot reach each other");
   let member: Member | undefined;
-  let session = await openSession(url, receive);
+  let session = await connect();
+
+  async function connect(): Promise<Session> {
+    const fresh = await openSession(url, receive);
+    // Its locks end with it, so its servers are let go at once, before another replica takes them up.
+    fresh.ended.addEventListener("abort", () => member?.review().catch(warn));
+    return fresh;
+  }
 
   function receive(payload: string): void {
     const notice: EventNotice | ErrandNotice = JSON.parse(payload);
@@ -77,7 +84,7 @@ export async function openPostgresCluster(url: string, db: Db, vault: Vault, log
   }
 
   async function reconnect(): Promise<void> {
-    const fresh = await openSession(url, receive);
+    const fresh = await connect();
     if (member) await enter(fresh);
     held.clear();
     session = fresh;
