@@ -18,7 +18,7 @@ module.exports = {
     forbid("server-uses-contracts", "^lib/server/", { path: ours, pathNot: "^lib/(server|contracts)/" }),
     forbid("server-has-no-framework", "^lib/server/", { path: "^node_modules/(react|react-dom|next)/" }),
     forbid("adapters-run-anywhere", "^lib/server/(opencode/|masking/|assessment/|paths)", {
-      path: "^lib/server/|^node_modules/(kysely|pg|better-sqlite3)/",
+      path: "^lib/server/|^node_modules/(kysely|pg)/|^(node:)?sqlite$",
       pathNot: "^lib/server/(opencode/|masking/|assessment/|paths)",
     }),
     forbid("connector-has-no-database", "^lib/connector/", {

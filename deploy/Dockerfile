@@ -1,10 +1,10 @@
-FROM node:22-bookworm AS build
+FROM node:26-trixie AS build
 WORKDIR /source
 COPY . .
 # As a user would install it, so that the image holds nothing else.
 RUN npm pack && npm install --global --prefix /app ./opencode-wheelhouse-*.tgz
 
-FROM node:22-bookworm-slim
+FROM node:26-trixie-slim
 COPY --from=build /app /app
 RUN install --directory --owner node --mode 700 /data
 ENV PATH=/app/bin:$PATH WHEELHOUSE_DATA_DIR=/data

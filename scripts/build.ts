@@ -22,7 +22,7 @@ const forNode = {
   bundle: true,
   platform: "node",
   format: "esm",
-  target: "node20",
+  target: "node26",
   minifyWhitespace: true,
   // Its default entry loads its parts in a way that no bundler can follow.
   alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" },
@@ -32,8 +32,7 @@ const forNode = {
   },
 } as const;
 
-// The driver is compiled for the user's platform at install.
-const external = ["better-sqlite3", "pg-native"];
+const external = ["pg-native"];
 await build({ ...forNode, entryPoints: ["lib/cli/main.ts"], outdir: "dist/cli", splitting: true, external });
 
 // Each is one file, which machines download.

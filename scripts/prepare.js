@@ -28,8 +28,7 @@ function filesIn(path) {
  * @param {{ note: string, command: string, inputs: string[], stampFile: string }} step
  */
 function ensure({ note, command, inputs, stampFile }) {
-  // The SQLite driver is compiled for one Node version.
-  const hash = createHash("sha256").update(process.versions.modules);
+  const hash = createHash("sha256");
   for (const file of inputs.flatMap(filesIn)) hash.update(file).update(readFileSync(file));
   const stamp = hash.digest("hex");
   if (existsSync(stampFile) && readFileSync(stampFile, "utf8") === stamp) return;

@@ -32,8 +32,8 @@ export function ConnectDialog({ onClose }: { onClose(): void }) {
             {({ command }) => <CopyField key={way} label="Command" text={command + way} />}
           </Loaded>
           <p className="text-muted text-xs">
-            It works once, within an hour, and needs Node 20.19 or later. It asks which projects to reveal,
-            and only you see them until you widen that. The machine accepts approvals; add{" "}
+            It works once, within an hour, and needs Node 26 or later. It asks which projects to reveal, and
+            only you see them until you widen that. The machine accepts approvals; add{" "}
             <code>--accept watch</code> for less, or <code>--accept everything</code> to prompt and edit from
             here.
           </p>

@@ -48,7 +48,7 @@ function roundUp(value: number): number {
 
 function listKeys(interval: Interval, first: string, last: string): string[] {
   const keys = [];
-  for (let day = last; day >= first && keys.length < maxColumns; ) {
+  for (let day = last; day >= first && keys.length < maxColumns;) {
     const key = intervalOf(interval, day);
     keys.push(key);
     day = addDays(daysOf(interval, key).from, -1);

@@ -40,7 +40,7 @@ function matchProjects(projects: Project[], wanted: string): Project[] {
 
 async function findProject(client: Client, wanted: string): Promise<Project> {
   const projects: Project[] = [];
-  for (let cursor: string | null = ""; cursor !== null; ) {
+  for (let cursor: string | null = ""; cursor !== null;) {
     const page: Answer<"listProjects"> = await client(withQuery("/projects", { cursor, limit: 500 }));
     projects.push(...page.items);
     cursor = page.nextCursor;

@@ -15,32 +15,13 @@ interface Posting {
   signal?: AbortSignal;
 }
 
+/** Only Wheelhouse's own answers are believed. Whatever a proxy or a hotel's network says means "try again". */
 export async function post<Answer>(
-  remote: Remote,
+  { url, fetch }: Remote,
   path: string,
   { token, body, timeoutMs, signal }: Posting,
 ): Promise<Answer> {
-  // Not `AbortSignal.any`: on Node 20 it leaks, and lets a timeout be collected before it fires.
-  const request = new AbortController();
-  const abort = () => request.abort();
-  const timer = setTimeout(abort, timeoutMs);
   signal?.throwIfAborted();
-  signal?.addEventListener("abort", abort);
-  try {
-    return await exchange(remote, path, { token, body }, request.signal);
-  } finally {
-    clearTimeout(timer);
-    signal?.removeEventListener("abort", abort);
-  }
-}
-
-/** Only Wheelhouse's own answers are believed. Whatever a proxy or a hotel's network says means "try again". */
-async function exchange(
-  { url, fetch }: Remote,
-  path: string,
-  { token, body }: Pick<Posting, "token" | "body">,
-  signal: AbortSignal,
-) {
   const isBytes = body instanceof Uint8Array;
   const response = await fetch(`${url}/api${path}`, {
     method: "POST",
@@ -50,7 +31,7 @@ async function exchange(
       ...(token && { authorization: `Bearer ${token}` }),
     },
     redirect: "manual",
-    signal,
+    signal: AbortSignal.any([AbortSignal.timeout(timeoutMs), ...(signal ? [signal] : [])]),
   }).catch((error) => {
     throw new AppError(
       "unreachable",

@@ -11,7 +11,7 @@ export interface Rule {
 /** Goes back only to the latest star, where a regular expression could take exponential time. */
 function matchesWhole(pattern: string, text: string): boolean {
   let [place, star, resumeAt] = [0, -1, 0];
-  for (let read = 0; read < text.length; ) {
+  for (let read = 0; read < text.length;) {
     if (pattern[place] === "*") [star, resumeAt] = [place++, read];
     else if (pattern[place] === "?" || pattern[place] === text[read]) [place, read] = [place + 1, read + 1];
     else if (star >= 0) [place, read] = [star + 1, ++resumeAt];

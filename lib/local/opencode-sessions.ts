@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { mkdtemp, open, readFile, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import spawn from "cross-spawn";
+import { spawn } from "cross-spawn";
 import which from "which";
 import { z } from "zod";
 import { AppError } from "@/lib/contracts/errors";

@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
-import spawn from "cross-spawn";
+import { spawn } from "cross-spawn";
 import { AppError } from "@/lib/contracts/errors";
 import type { Connection } from "@/lib/contracts/servers";
 import { asProcessEnv, type Environment } from "./environment";

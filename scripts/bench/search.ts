@@ -1,5 +1,5 @@
+import { DatabaseSync } from "node:sqlite";
 import { setTimeout as sleep } from "node:timers/promises";
-import SqliteDatabase from "better-sqlite3";
 import { withQuery } from "@/lib/contracts/with-query";
 import { nouns } from "@/lib/demo/history/vocabulary";
 import { databaseIn } from "@/lib/demo/offline-home";
@@ -13,10 +13,10 @@ export async function benchSearch(
   { dialect, home }: Sandbox,
   rareWord: string,
 ): Promise<Record<string, string>> {
-  const database = new SqliteDatabase(databaseIn(home), { readonly: true });
-  const scan = database
-    .prepare(`select count(*) from ${dialect === 1 ? "part" : "session_message"} where data like ?`)
-    .pluck();
+  const database = new DatabaseSync(databaseIn(home), { readOnly: true });
+  const scan = database.prepare(
+    `select count(*) as rows from ${dialect === 1 ? "part" : "session_message"} where data like ?`,
+  );
   const figures: Record<string, string> = {};
   const common = nouns[Date.now() % nouns.length] as string;
   const project = (await api("/projects")).items.at(-1).id;
@@ -33,7 +33,10 @@ export async function benchSearch(
   for (const [name, q, filters] of cases) {
     const path = withQuery("/search", { q, ...filters });
     let matching = 0;
-    const theirs = await medianMs(async () => (matching = scan.get(`%${q.replace("*", "")}%`) as number), 3);
+    const theirs = await medianMs(
+      async () => (matching = scan.get(`%${q.replace("*", "")}%`)?.rows as number),
+      3,
+    );
     // The scans block this process, which must then notice that its idle connection was closed.
     await sleep(100);
     const { items } = await api(path);

@@ -39,7 +39,7 @@ export function checkEdits(path: string, text: string, dialect: Dialect): number
   for (const [field, value] of changes) {
     const edited = setFields(type, text, { [field]: value });
     const after = requireFields(edited);
-    const keys = Object.keys(after).filter(
+    const keys: string[] = Object.keys(after).filter(
       (key) => JSON.stringify(after[key]) !== JSON.stringify(fields[key]),
     );
     assert.equal(getField(type, after, field), value);

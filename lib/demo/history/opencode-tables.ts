@@ -1,4 +1,4 @@
-import SqliteDatabase from "better-sqlite3";
+import { DatabaseSync } from "node:sqlite";
 import type { Random } from "./random";
 
 export interface WireTokens {
@@ -11,7 +11,13 @@ export interface WireTokens {
 export interface GeneratedMessage {
   at: number;
   id: string;
-  info: { role: "user" | "assistant"; cost?: number; tokens?: WireTokens; [field: string]: unknown };
+  info: {
+    role: "user" | "assistant";
+    agent?: string;
+    cost?: number;
+    tokens?: WireTokens;
+    [field: string]: unknown;
+  };
   parts: { type: string; [field: string]: unknown }[];
 }
 
@@ -41,7 +47,7 @@ export function createIdMaker(random: Random) {
 /** Writes into the database of an opencode 1 that is not running. */
 export function writeSessions(file: string, sessions: Iterable<GeneratedSession>, random: Random): void {
   const makeId = createIdMaker(random);
-  const database = new SqliteDatabase(file);
+  using database = new DatabaseSync(file);
   const insertSession = database.prepare(
     `insert into session (id, project_id, parent_id, slug, directory, path, title, version, agent, time_created, time_updated,
        cost, tokens_input, tokens_output, tokens_reasoning, tokens_cache_read, tokens_cache_write)
@@ -54,41 +60,37 @@ export function writeSessions(file: string, sessions: Iterable<GeneratedSession>
     "insert into part (id, message_id, session_id, time_created, time_updated, data) values (?, ?, ?, ?, ?, ?)",
   );
 
-  database.transaction(() => {
-    for (const { id, parentId, project, title, createdAt, messages } of sessions) {
-      const sum = (read: (tokens: WireTokens, cost: number) => number) =>
-        messages.reduce(
-          (total, { info }) => total + (info.tokens ? read(info.tokens, info.cost ?? 0) : 0),
-          0,
-        );
-      const last = messages.at(-1);
-      const totals = [
-        sum((_, cost) => cost),
-        sum((t) => t.input),
-        sum((t) => t.output),
-        sum((t) => t.reasoning),
-        sum((t) => t.cache.read),
-        sum((t) => t.cache.write),
-      ];
-      insertSession.run(
-        id,
-        project.id,
-        parentId,
-        project.directory,
-        title,
-        last?.info.agent,
-        createdAt,
-        last?.at ?? createdAt,
-        ...totals,
-      );
-      for (const { id: messageId, at, info, parts } of messages) {
-        insertMessage.run(messageId, id, at, at, JSON.stringify(info));
-        for (const [index, part] of parts.entries()) {
-          // A message's parts are listed in the order of their ids.
-          insertPart.run(makeId("prt", at + index), messageId, id, at, at, JSON.stringify(part));
-        }
+  database.exec("begin");
+  for (const { id, parentId, project, title, createdAt, messages } of sessions) {
+    const sum = (read: (tokens: WireTokens, cost: number) => number) =>
+      messages.reduce((total, { info }) => total + (info.tokens ? read(info.tokens, info.cost ?? 0) : 0), 0);
+    const last = messages.at(-1);
+    const totals = [
+      sum((_, cost) => cost),
+      sum((t) => t.input),
+      sum((t) => t.output),
+      sum((t) => t.reasoning),
+      sum((t) => t.cache.read),
+      sum((t) => t.cache.write),
+    ];
+    insertSession.run(
+      id,
+      project.id,
+      parentId ?? null,
+      project.directory,
+      title,
+      last?.info.agent ?? null,
+      createdAt,
+      last?.at ?? createdAt,
+      ...totals,
+    );
+    for (const { id: messageId, at, info, parts } of messages) {
+      insertMessage.run(messageId, id, at, at, JSON.stringify(info));
+      for (const [index, part] of parts.entries()) {
+        // A message's parts are listed in the order of their ids.
+        insertPart.run(makeId("prt", at + index), messageId, id, at, at, JSON.stringify(part));
       }
     }
-  })();
-  database.close();
+  }
+  database.exec("commit");
 }

@@ -17,7 +17,7 @@ async function* readRows({ db, engine }: Store, table: string, columns: string[]
   const query = untyped(db).selectFrom(table).select(columns);
   if (engine === "sqlite") return yield* query.stream();
   await sql`declare backup no scroll cursor for ${query}`.execute(db);
-  for (let isFull = true; isFull; ) {
+  for (let isFull = true; isFull;) {
     const { rows } = await sql<Row>`fetch ${sql.lit(batchRows)} from backup`.execute(db);
     isFull = rows.length === batchRows;
     yield* rows;

@@ -1,4 +1,5 @@
-import { Migrator, sql } from "kysely";
+import { sql } from "kysely";
+import { Migrator } from "kysely/migration";
 import { createArchive } from "./migrations/001-archive";
 import { createAccounts } from "./migrations/002-accounts";
 import { createPeople } from "./migrations/003-people";

@@ -1,40 +1,11 @@
-import SqliteDatabase from "better-sqlite3";
-import {
-  type Dialect,
-  Kysely,
-  PostgresDialect,
-  PostgresQueryCompiler,
-  SqliteDialect,
-  type SqliteStatement,
-  sql,
-} from "kysely";
+import { type Dialect, Kysely, PostgresDialect, PostgresQueryCompiler, sql } from "kysely";
 import pg from "pg";
-import QuickLRU from "quick-lru";
 import { type Store, withoutNul } from "./helpers";
 import { migrate } from "./migrate";
 import type { Db } from "./schema";
+import { openSqlite } from "./sqlite";
 
 export type DatabaseLocation = { engine: "sqlite"; file: string } | { engine: "postgres"; url: string };
-
-function sqlite(file: string): Dialect {
-  const database = new SqliteDatabase(file, { timeout: 5000 });
-  // A typical message is a third of the default page, which leaves much of each one empty.
-  database.pragma("page_size = 8192");
-  database.pragma("journal_mode = wal");
-  database.pragma("synchronous = normal");
-  // Each checkpoint waits for the disk, and at the default of 1,000 pages a first sync makes hundreds.
-  database.pragma("wal_autocheckpoint = 5000");
-  // The built-in one folds only ASCII.
-  database.function("lower", { deterministic: true }, (text) => String(text).toLowerCase());
-  // Kysely prepares each query anew, and a dropped statement holds its memory until a full collection.
-  const statements = new QuickLRU<string, SqliteDatabase.Statement>({ maxSize: 400 });
-  function prepare(text: string): SqliteStatement {
-    const statement = statements.get(text) ?? database.prepare(text);
-    statements.set(text, statement);
-    return statement;
-  }
-  return new SqliteDialect({ database: { prepare, close: () => database.close() } });
-}
 
 class NulStrippingCompiler extends PostgresQueryCompiler {
   protected override addParameter(parameter: unknown): void {
@@ -61,7 +32,7 @@ function postgres(connectionString: string): Dialect {
 }
 
 async function connect(location: DatabaseLocation, prepare: (db: Db) => Promise<unknown>): Promise<Store> {
-  const dialect = location.engine === "sqlite" ? sqlite(location.file) : postgres(location.url);
+  const dialect = location.engine === "sqlite" ? openSqlite(location.file) : postgres(location.url);
   const db: Db = new Kysely({ dialect });
   try {
     await prepare(db);

@@ -1,5 +1,9 @@
 import { rules } from "@secretlint/secretlint-rule-preset-recommend";
-import type { SecretLintRuleContext, SecretLintSourceCode } from "@secretlint/types";
+import type {
+  SecretLintRuleContext,
+  SecretLintRuleHandlerCreator,
+  SecretLintSourceCode,
+} from "@secretlint/types";
 import { linesWithLongWords } from "./long-words";
 
 export type Span = [start: number, end: number];
@@ -49,7 +53,7 @@ const context = {
 } as unknown as SecretLintRuleContext;
 const scanners = rules
   .filter((rule) => !skippedRules.test(rule.meta.id))
-  .map((rule) => rule.create(context, {}));
+  .map((rule) => (rule as SecretLintRuleHandlerCreator).create(context, {}));
 
 function findByRuleSet(text: string): Span[] {
   reports = [];

@@ -8,7 +8,7 @@ const inKeys = new Uint8Array(128).map((_, code) => Number(/[\w+/-]/.test(String
  */
 export function linesWithLongWords(text: string): string {
   const lines = [];
-  for (let end = shortestKey - 1; end < text.length; ) {
+  for (let end = shortestKey - 1; end < text.length;) {
     let start = end;
     while (start > end - shortestKey && inKeys[text.charCodeAt(start)]) start--;
     if (start <= end - shortestKey) {

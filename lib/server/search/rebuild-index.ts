@@ -38,7 +38,7 @@ async function indexedOf(
 
 /** Gives each row of `searchDocs` its tokens, where none has any yet. */
 export async function rebuildIndex({ db, engine }: Store): Promise<void> {
-  for (let after = -1; ; ) {
+  for (let after = -1; ;) {
     const rows = await db
       .selectFrom("searchDocs")
       .select(["id", "sessionId", "shareId", "messageId", "payer"])

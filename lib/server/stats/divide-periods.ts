@@ -24,7 +24,7 @@ export async function dividePeriods(
   const parts: Period[] = [];
   for (let { start, end } of periods) {
     for (const { quarter } of stretches) {
-      for (start = Math.max(start, quarter); start < Math.min(end, quarter + spans.long); ) {
+      for (start = Math.max(start, quarter); start < Math.min(end, quarter + spans.long);) {
         const key = intervalOf(interval, dayOf(start));
         const part = { key, start, end: Math.min(end, endOf(daysOf(interval, key).to)) };
         parts.push(part);

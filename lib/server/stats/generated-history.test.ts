@@ -1,6 +1,6 @@
 import { cpSync } from "node:fs";
 import { basename, join } from "node:path";
-import SqliteDatabase from "better-sqlite3";
+import { DatabaseSync } from "node:sqlite";
 import fc from "fast-check";
 import { beforeAll, beforeEach, describe, expect, test } from "vitest";
 import { facets, groupings } from "@/lib/contracts/groupings";
@@ -16,7 +16,7 @@ import { listCostliest } from "./read-costliest";
 // The expected figures come straight from opencode's own tables, with none of Wheelhouse's code.
 
 function readCalls(file) {
-  const source = new SqliteDatabase(file);
+  const source = new DatabaseSync(file);
   const all = (query) => source.prepare(query).all();
   const sessions = new Map(all("select * from session").map((row) => [row.id, row]));
   const tools = new Map(

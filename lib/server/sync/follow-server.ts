@@ -139,7 +139,7 @@ export function followServer(
     await once(stream, "alive", { signal }).finally(() => clearTimeout(silent));
 
     await report({ state: "syncing", version: adapter.version });
-    for (let caughtUp = false; ; ) {
+    for (let caughtUp = false; ;) {
       await reconcile();
       const nextRound = Date.now() + reconcileEveryMs;
       do {

@@ -1,6 +1,6 @@
 import { cpSync, existsSync } from "node:fs";
 import { join } from "node:path";
-import SqliteDatabase from "better-sqlite3";
+import { DatabaseSync } from "node:sqlite";
 import { beforeAll, describe, expect, test } from "vitest";
 import { seedHistory, startOnHistory } from "@/lib/demo/history/seed-history";
 import { databaseIn } from "@/lib/demo/offline-home";
@@ -23,8 +23,8 @@ describe("a history of 30 projects, on opencode 1 and upgraded to 2", () => {
     await seedHistory(homes[1], model.baseUrl, { sessions: 150, projects: 30, longest: 450, seed: 7 });
     cpSync(join(homes[1], "data"), join(homes[2], "data"), { recursive: true });
 
-    const source = new SqliteDatabase(databaseIn(homes[1]));
-    const one = (query) => source.prepare(query).pluck().get();
+    const source = new DatabaseSync(databaseIn(homes[1]));
+    const one = (query) => Object.values(source.prepare(query).get())[0];
     expected = {
       cost: one("select sum(cost) from session"),
       output: one("select sum(tokens_output) from session"),

@@ -19,7 +19,7 @@ export function createShellWatcher(transport: Transport, emit: (event: RawEvent)
       partId: data.id ?? "",
     };
     emit({ type: "text-started", ...part });
-    for (let cursor = 0; cursor < maxLiveBytes; ) {
+    for (let cursor = 0; cursor < maxLiveBytes;) {
       await sleep(pollMs, undefined, { signal: transport.signal });
       if (!watched.has(key)) return;
       const query = new URLSearchParams({

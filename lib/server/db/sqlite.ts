@@ -1,0 +1,46 @@
+import { DatabaseSync, type SQLInputValue } from "node:sqlite";
+import { type Dialect, SqliteDialect, type SqliteStatement } from "kysely";
+import QuickLRU from "quick-lru";
+
+const settings = `
+  -- A typical message is a third of the default page, which leaves much of each one empty.
+  pragma page_size = 8192;
+  pragma journal_mode = wal;
+  pragma synchronous = normal;
+  -- Each checkpoint waits for the disk, and at the default of 1,000 pages a first sync makes hundreds.
+  pragma wal_autocheckpoint = 5000;
+  pragma cache_size = -16000;
+`;
+
+/** Node's own SQLite, in the shape that Kysely's dialect asks for. */
+export function openSqlite(file: string): Dialect {
+  const database = new DatabaseSync(file, { timeout: 5000 });
+  database.exec(settings);
+  // The built-in one folds only ASCII.
+  database.function("lower", { deterministic: true }, (text) => String(text).toLowerCase());
+  // Kysely prepares each query anew, and a dropped statement holds its memory until a full collection.
+  const statements = new QuickLRU<string, SqliteStatement>({ maxSize: 400 });
+
+  function prepare(text: string): SqliteStatement {
+    const statement = database.prepare(text);
+    const prepared: SqliteStatement = {
+      reader: statement.columns().length > 0,
+      all: (values) => statement.all(...(values as SQLInputValue[])),
+      run: (values) => statement.run(...(values as SQLInputValue[])),
+      iterate: (values) => statement.iterate(...(values as SQLInputValue[])),
+    };
+    statements.set(text, prepared);
+    return prepared;
+  }
+
+  return new SqliteDialect({
+    database: {
+      prepare: (text) => statements.get(text) ?? prepare(text),
+      close: () => database.close(),
+      // A full disk rolls a transaction back by itself, and Kysely must then not try to.
+      get inTransaction() {
+        return database.isTransaction;
+      },
+    },
+  });
+}
