@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { effects } from "../rules";
 import { addRule, addRules, moveRule } from "./arrange-rules";

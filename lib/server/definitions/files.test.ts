@@ -1,6 +1,6 @@
 import { chmodSync, existsSync, readFileSync, statSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, inject, test } from "vitest";
 import { globalPlaceId } from "@/lib/contracts/definitions/paths";
 import { writeFiles } from "@/lib/demo/repository";

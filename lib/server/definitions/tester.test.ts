@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { addRule } from "@/lib/contracts/definitions/arrange-rules";
 import { setRules } from "@/lib/contracts/definitions/edit-fields";

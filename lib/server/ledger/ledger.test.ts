@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { beforeEach, expect, test, vi } from "vitest";
 import { addIdleServer, archive, call, remoteSession } from "@/lib/testing/made-up-sessions";
 import { onEachEngine, openApp, suiteScratch, type TestApp } from "@/lib/testing/runtime";

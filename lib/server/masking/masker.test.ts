@@ -1,5 +1,5 @@
 import { generateKeyPairSync } from "node:crypto";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { fakeSecrets } from "@/lib/testing/fake-secrets";
 import { createMasker } from "./masker";

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { beforeAll, describe, expect, inject, test } from "vitest";
 import { searchQuerySchema } from "@/lib/contracts/search";
 import { newShareSchema } from "@/lib/contracts/shares";

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { tryRules } from "@/lib/contracts/definitions/try-rules";
 import { presetNames, presets } from "@/lib/contracts/presets";
