@@ -22,12 +22,19 @@ export function openSqlite(file: string): Dialect {
   const statements = new QuickLRU<string, SqliteStatement>({ maxSize: 400 });
 
   function prepare(text: string): SqliteStatement {
-    const statement = database.prepare(text);
+    const statement = database.prepare(text, { returnArrays: true });
+    const names = statement.columns().map(({ name }) => name);
+    // Node's own rows have no prototype, which React refuses to send to a browser.
+    function toRow(cells: Record<number, unknown>) {
+      const row: Record<string, unknown> = {};
+      for (const [index, name] of names.entries()) row[name] = cells[index];
+      return row;
+    }
     const prepared: SqliteStatement = {
-      reader: statement.columns().length > 0,
-      all: (values) => statement.all(...(values as SQLInputValue[])),
+      reader: names.length > 0,
+      all: (values) => statement.all(...(values as SQLInputValue[])).map(toRow),
       run: (values) => statement.run(...(values as SQLInputValue[])),
-      iterate: (values) => statement.iterate(...(values as SQLInputValue[])),
+      iterate: (values) => statement.iterate(...(values as SQLInputValue[])).map(toRow),
     };
     statements.set(text, prepared);
     return prepared;
