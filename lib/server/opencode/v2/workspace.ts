@@ -133,8 +133,9 @@ export function createV2Workspace(transport: Transport): Workspace {
         const route = `/api/${name}?${inLocation(directory)}`;
         return (await getJson(transport, route, answer(z.array(item)), `its ${name}s`)).data;
       }
-      const [agents, commands, skills, models] = await Promise.all([
-        list("agent", agentSchema),
+      // This waits for the directory to load. Until then its commands and skills are listed only in part.
+      const agents = await list("agent", agentSchema);
+      const [commands, skills, models] = await Promise.all([
         list("command", commandSchema),
         list("skill", skillSchema),
         list("model", modelSchema),
