@@ -65,6 +65,7 @@ onEachEngine("notices", (engine) => {
         (await agents.run([{ tools: [task("Help", child)] }], { title: "Root" })).id,
       );
       await heard(1);
+      await allSent();
       await world.restartWheelhouse();
       await decideRequest(world.app, request.id, { decision: "once" });
       await heard(2);
