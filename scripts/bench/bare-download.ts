@@ -5,24 +5,20 @@ import type { Sandbox } from "@/lib/demo/sandbox";
 export async function bareDownload(
   { dialect, connection, driver }: Sandbox,
   extraHeaders = {},
-): Promise<number> {
+): Promise<void> {
   const headers = { authorization: `Basic ${btoa(`opencode:${connection.password}`)}`, ...extraHeaders };
   const get = async (path: string) => (await fetch(connection.url + path, { headers })).json();
-  let count = 0;
 
   async function downloadV1({ id }: { id: string }): Promise<void> {
-    const messages = await get(`/session/${id}/message`);
-    count += messages.length;
+    await get(`/session/${id}/message`);
   }
 
   async function downloadV2({ id }: { id: string }, cursor = ""): Promise<void> {
     const page = await get(`/api/session/${id}/message?limit=200${cursor && `&cursor=${cursor}`}`);
-    count += page.data.length;
     if (page.data.length === 200) await downloadV2({ id }, page.cursor.next);
   }
 
   const list = `${dialect === 1 ? "/experimental/session" : "/api/session"}?limit=1000000`;
   const sessions = await driver.call<{ id: string }[]>("GET", list);
   await pLimit(4).map(sessions, (session) => (dialect === 1 ? downloadV1(session) : downloadV2(session)));
-  return count;
 }

@@ -1,12 +1,12 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { chromium, type Page } from "@playwright/test";
+import type { Page } from "@playwright/test";
 import { bash } from "@/lib/demo/scripted-model";
 import { type Agents, heldText } from "@/lib/testing/agents";
-import { chromiumPath } from "@/lib/testing/chromium";
 import type { Scratch } from "@/lib/testing/scratch";
 import { until } from "@/lib/testing/until";
 import { startWheelhouse } from "@/lib/testing/wheelhouse-process";
-import { isLive } from "./first-sync";
+import { launchBrowser } from "./browser";
+import { isLive } from "./history";
 import { percentile } from "./measure";
 
 const idleSamples = 40;
@@ -53,8 +53,7 @@ async function timeRequests(
 
 /** Each side has the machine to itself, and a session of its own. */
 export async function benchCardDelay(scratch: Scratch, agents: Agents, databaseUrl: string | undefined) {
-  const browser = await chromium.launch({ executablePath: chromiumPath });
-  scratch.defer(() => browser.close());
+  await using browser = await launchBrowser();
   const { url, username, password } = agents.connection;
   const [theirs, ours] = [
     await agents.driver.createSession(agents.project, "Theirs"),
@@ -64,10 +63,6 @@ export async function benchCardDelay(scratch: Scratch, agents: Agents, databaseU
   const ownPage = await browser.newPage({
     extraHTTPHeaders: { authorization: `Basic ${btoa(`${username}:${password}`)}` },
   });
-  await ownPage.route(
-    ({ origin }) => origin !== url,
-    (route) => route.abort(),
-  );
   await ownPage.goto(`${url}/server/${Buffer.from(url).toString("base64url")}/session/${theirs}`);
   await ownPage.getByText("Theirs").first().waitFor();
   // Once untimed, as it also loads the directory.

@@ -1,15 +1,17 @@
 import { join } from "node:path";
-import { longSessionTitle } from "@/lib/demo/history/generate-sessions";
 import { databaseIn } from "@/lib/demo/offline-home";
 import type { Sandbox } from "@/lib/demo/sandbox";
 import type { Scratch } from "@/lib/testing/scratch";
 import { until } from "@/lib/testing/until";
 import { startWheelhouse, type Wheelhouse } from "@/lib/testing/wheelhouse-process";
 import { bareDownload } from "./bare-download";
-import { databaseMb, medianMs, peakMemoryMb, seconds } from "./measure";
+import { benchCommands } from "./commands";
+import { databaseMb, peakMemoryMb, seconds } from "./measure";
+import { compareOpening, opencodeUi, timeOpening, wheelhouseUi } from "./opening";
+import { benchReads } from "./reads";
 import { benchSearch } from "./search";
 import { benchShares } from "./shares";
-import { benchStats } from "./stats";
+import { benchStats, timeOtherStats } from "./stats";
 
 const waitFor = (condition: () => Promise<boolean>) => until(condition, "the sync", 3_600_000);
 
@@ -25,31 +27,28 @@ export async function isLive({ api }: Wheelhouse): Promise<boolean> {
   return state === "live";
 }
 
-async function timeReads({ api }: Wheelhouse): Promise<Record<string, string>> {
-  const [long] = (await api(`/sessions?title=${encodeURIComponent(longSessionTitle)}`)).items;
-  const ms = async (work: () => Promise<unknown>) => `${(await medianMs(work)).toFixed(0)} ms`;
+export async function timeAlternatives(sandbox: Sandbox) {
+  const download = () => bareDownload(sandbox, { "accept-encoding": "identity" });
+  // Once untimed, so that both sides meet a warm server.
+  await download();
+  const uncompressed = await seconds(download);
+  const bare = await seconds(() => bareDownload(sandbox));
   return {
-    "API: session list": await ms(() => api("/sessions")),
-    "API: newest page of the longest session": await ms(() => api(`/sessions/${long.id}/messages`)),
+    uncompressed,
+    bare,
+    stats: await timeOtherStats(sandbox),
+    webUi: await timeOpening(opencodeUi(sandbox)),
   };
 }
 
-async function timeFloor(sandbox: Sandbox) {
-  // Once untimed, so that both sides meet a warm server.
-  const messages = await bareDownload(sandbox);
-  const bare = await seconds(() => bareDownload(sandbox));
-  const uncompressed = await seconds(() => bareDownload(sandbox, { "accept-encoding": "identity" }));
-  return { messages, bare, uncompressed };
-}
-
-export async function benchFirstSync(
+/** All that depends on the size of the history. */
+export async function benchHistory(
   scratch: Scratch,
   sandbox: Sandbox,
   databaseUrl: string | undefined,
-  withFloor: boolean,
+  { bare, uncompressed, stats, webUi }: Awaited<ReturnType<typeof timeAlternatives>>,
   rareWord: string,
 ) {
-  const floor = withFloor ? await timeFloor(sandbox) : undefined;
   const env = { DATABASE_URL: databaseUrl };
   const wheelhouse = await startWheelhouse(scratch, { env });
   const browsable = await seconds(async () => {
@@ -58,9 +57,10 @@ export async function benchFirstSync(
   });
   const synced = browsable + (await seconds(() => waitFor(() => isLive(wheelhouse))));
   const reads = {
-    ...(await timeReads(wheelhouse)),
+    ...compareOpening(await timeOpening(wheelhouseUi(wheelhouse)), webUi),
+    ...(await benchReads(wheelhouse)),
     ...(await benchSearch(wheelhouse, sandbox, rareWord)),
-    ...(await benchStats(wheelhouse, sandbox)),
+    ...(await benchStats(wheelhouse, stats)),
   };
   const memory = peakMemoryMb(wheelhouse.pid);
   await wheelhouse.stop();
@@ -76,17 +76,14 @@ export async function benchFirstSync(
   // Apart, so that the shares count neither in the memory nor in the archive's size.
   const sharing = await startWheelhouse(scratch, { env, dataDir });
   await waitFor(() => isLive(sharing));
-  const shares = await benchShares(scratch, sharing);
+  const shares = { ...(await benchShares(sharing)), ...(await benchCommands(scratch, sharing, databaseUrl)) };
   await sharing.stop();
 
   return {
     "Browsable after": `${browsable.toFixed(1)} s`,
     "Fully synced after": `${synced.toFixed(1)} s`,
-    ...(floor && {
-      Messages: `${floor.messages}`,
-      "Bare download, and the sync over it": `${floor.bare.toFixed(1)} s, ${(synced / floor.bare).toFixed(2)}x`,
-      "The same, with compression off": `${floor.uncompressed.toFixed(1)} s, ${(synced / floor.uncompressed).toFixed(2)}x`,
-    }),
+    "Bare download, and the sync over it": `${bare.toFixed(1)} s, ${(synced / bare).toFixed(2)}x`,
+    "The same, with compression off": `${uncompressed.toFixed(1)} s, ${(synced / uncompressed).toFixed(2)}x`,
     "Peak memory": `${memory.toFixed(0)} MB`,
     "Archive / opencode's database": databaseUrl
       ? "–"

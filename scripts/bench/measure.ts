@@ -30,3 +30,8 @@ export function databaseMb(file: string): number {
     [file, `${file}-wal`].reduce((sum, path) => sum + (existsSync(path) ? statSync(path).size : 0), 0) / 1e6
   );
 }
+
+export type Figures = Record<string, number>;
+
+export const inMs = async (work: () => Promise<unknown>, runs?: number) =>
+  `${(await medianMs(work, runs)).toFixed(0)} ms`;

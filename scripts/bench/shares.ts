@@ -1,11 +1,10 @@
-import { chromium, type Page } from "@playwright/test";
-import { longSessionTitle } from "@/lib/demo/history/generate-sessions";
-import { chromiumPath } from "@/lib/testing/chromium";
-import type { Scratch } from "@/lib/testing/scratch";
+import type { Page } from "@playwright/test";
 import { adminToken, type Wheelhouse } from "@/lib/testing/wheelhouse-process";
-import { medianMs, percentile } from "./measure";
+import { launchBrowser } from "./browser";
+import { inMs, percentile } from "./measure";
+import { findLongSession } from "./reads";
 
-const runs = 11;
+const runs = 7;
 
 // As text, because the TypeScript runner adds helpers to functions that the page does not have.
 const timeOfFirstMessage = `window.shown = new Promise((resolve) => {
@@ -27,33 +26,28 @@ async function timeOpening(page: Page, urls: string[]): Promise<number[]> {
 }
 
 /** On a Wheelhouse that has synced the generated history. */
-export async function benchShares(
-  scratch: Scratch,
-  { url, api, send }: Wheelhouse,
-): Promise<Record<string, string>> {
-  const [long] = (await api(`/sessions?title=${encodeURIComponent(longSessionTitle)}`)).items;
-  const create = () => api("/shares", "POST", { sessionId: long.id, masks: ["invoice"] });
+export async function benchShares(wheelhouse: Wheelhouse): Promise<Record<string, string>> {
+  const { url, api, send } = wheelhouse;
+  const long = await findLongSession(wheelhouse);
+  const create = () => api("/shares", "POST", { sessionId: long, masks: ["invoice"] });
   const { id } = await create();
   const download = (path: string) => send(path).then((response) => response.arrayBuffer());
-  const file = await download(`/sessions/${long.id}/export?format=json`);
+  const file = await download(`/sessions/${long}/export?format=json`);
 
-  const browser = await chromium.launch({ executablePath: chromiumPath });
-  scratch.defer(() => browser.close());
+  await using browser = await launchBrowser();
   const page = await browser.newPage({ extraHTTPHeaders: { authorization: `Bearer ${adminToken}` } });
   const [session = 0, share = 0] = await timeOpening(page, [
-    `${url}/sessions/${long.id}`,
+    `${url}/sessions/${long}`,
     `${url}/reviews/${id}`,
   ]);
   await browser.close();
 
-  const ms = async (work: () => Promise<unknown>, times?: number) =>
-    `${(await medianMs(work, times)).toFixed(0)} ms`;
   return {
     "Page: the longest session, and its share": `${session.toFixed(0)} and ${share.toFixed(0)} ms, ${(share / session).toFixed(2)}x`,
-    "API: a page of that session, and of its share": `${await ms(() => api(`/sessions/${long.id}/messages`))} and ${await ms(() => api(`/shares/${id}/messages`))}`,
-    "API: the share's changed files": await ms(() => api(`/shares/${id}/changes`)),
-    "API: share it, with a mask": await ms(create, 3),
-    "API: export it as JSON": await ms(() => download(`/shares/${id}/export?format=json`), 3),
-    "API: upload that file": await ms(() => send("/shares/upload", { method: "POST", body: file }), 3),
+    "API: a page of that session, and of its share": `${await inMs(() => api(`/sessions/${long}/messages`))} and ${await inMs(() => api(`/shares/${id}/messages`))}`,
+    "API: the share's changed files": await inMs(() => api(`/shares/${id}/changes`)),
+    "API: share it, with a mask": await inMs(create, 3),
+    "API: export it as JSON": await inMs(() => download(`/shares/${id}/export?format=json`), 3),
+    "API: upload that file": await inMs(() => send("/shares/upload", { method: "POST", body: file }), 3),
   };
 }

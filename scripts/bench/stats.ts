@@ -6,7 +6,7 @@ import type { Sandbox } from "@/lib/demo/sandbox";
 import { cacheDirectory } from "@/lib/local/binaries";
 import { runClient, runCommand } from "@/lib/testing/run-command";
 import type { Wheelhouse } from "@/lib/testing/wheelhouse-process";
-import { medianMs } from "./measure";
+import { type Figures, medianMs } from "./measure";
 
 // The last one with a Linux binary.
 const ccusageVersion = "20.0.24";
@@ -24,7 +24,7 @@ function ensureCcusage(): string {
   return script;
 }
 
-async function timeAlternatives({ dialect, home, options, driver }: Sandbox) {
+export async function timeOtherStats({ dialect, home, options, driver }: Sandbox) {
   const env = { ...options.env, OPENCODE_DATA_DIR: dirname(databaseIn(home)) };
   const ccusage = [ensureCcusage(), "opencode", "daily", "--json", "--offline"];
   const own = () =>
@@ -41,9 +41,11 @@ async function timeAlternatives({ dialect, home, options, driver }: Sandbox) {
 }
 
 /** Wheelhouse keeps no answers, so every call here is computed afresh. */
-export async function benchStats(wheelhouse: Wheelhouse, sandbox: Sandbox): Promise<Record<string, string>> {
+export async function benchStats(
+  wheelhouse: Wheelhouse,
+  alternatives: Figures,
+): Promise<Record<string, string>> {
   const { api, send } = wheelhouse;
-  const alternatives = await timeAlternatives(sandbox);
   const fastest = Math.min(...Object.values(alternatives));
   const groupings = ["day", "tool", "model", "project"];
   const four = (query: string) => () => api(`/stats?by=day&also=${groupings.slice(1)}&${query}`);

@@ -29,6 +29,7 @@ const meanMessages = 40;
 const maxStepMs = 20_000;
 
 export const longSessionTitle = "Rewrite the order pipeline";
+export const longSessionEnding = "That completes the rewrite.";
 
 /** Sessions over the last 90 days: mostly short, some with subagents, fewer at weekends and more of late. */
 export function* generateSessions(
@@ -147,7 +148,8 @@ export function* generateSessions(
     }
 
     const last = messages.at(-1);
-    if (last && length !== shape.longest && chance(0.03)) {
+    if (plan.title === longSessionTitle) last?.parts.splice(-1, 0, { type: "text", text: longSessionEnding });
+    else if (last && chance(0.03)) {
       last.info.error = {
         name: "APIError",
         data: { message: "The provider is overloaded.", isRetryable: true },
