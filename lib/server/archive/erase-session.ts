@@ -24,6 +24,7 @@ export async function eraseSession(trx: Db, rootId: string): Promise<void> {
       trx,
       messages.map(({ searchId }) => searchId),
     );
+    await trx.deleteFrom("blocks").where(inBatch).execute();
     await trx.deleteFrom("shares").where(inBatch).where("isDraft", "=", 1).execute();
     // One that is not settled keeps its text until it is.
     const requests = await trx

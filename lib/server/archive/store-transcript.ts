@@ -5,7 +5,7 @@ import type { UseRow } from "../db/definition-schema";
 import { fromInsert, type Store, write } from "../db/helpers";
 import { type Db, flag, type MessageRow, type SessionRow } from "../db/schema";
 import type { LedgerRow } from "../db/usage-schema";
-import { digest, messageIdOf } from "../ids";
+import { messageIdOf } from "../ids";
 import { recordUses, skillUses } from "../ledger/definition-uses";
 import { isCopy, ledgerEntries, toStoredSpend } from "../ledger/entries";
 import { recordUsage } from "../ledger/record-usage";
@@ -18,11 +18,12 @@ import { indexMessage } from "../search/texts";
 import { attributePrompts, hashOfPrompt } from "./attribute-prompts";
 import { isPrompt, marksOf, typedTextOf } from "./marks";
 import { mergeOrder } from "./merge-order";
-import { packBody } from "./message-body";
+import { openBodies } from "./message-bodies";
 import { isPurged, updateSessions } from "./store-sessions";
 
 export interface PackedMessage {
-  row: Omit<MessageRow, "position" | "revision" | "removed" | "searchId">;
+  row: Omit<MessageRow, "position" | "revision" | "removed" | "searchId" | "block" | "line">;
+  json: string;
   /** For the search index. Undefined if it has no text. */
   indexed: string | undefined;
   /** Of a prompt. */
@@ -36,9 +37,8 @@ export interface PackedMessage {
   model: string | undefined;
 }
 
-/** Reduces a message to what gets stored, so that a long transcript is never held whole in memory. */
+/** All that gets stored of a message, worked out before the transaction begins. */
 export function packMessage(session: SessionRow, dialect: Dialect, message: RemoteMessage): PackedMessage {
-  const json = Buffer.from(JSON.stringify(message.body));
   const content = readMessage(dialect, message.body);
   const createdAt = Math.round(message.createdAt);
   return {
@@ -50,9 +50,8 @@ export function packMessage(session: SessionRow, dialect: Dialect, message: Remo
       cost: isCopy(session, createdAt) ? 0 : toUnits(content.cost ?? 0),
       marks: marksOf(content),
       dialect,
-      hash: digest(json),
-      body: packBody(json),
     },
+    json: JSON.stringify(message.body),
     entries: ledgerEntries(session, { id: message.id, createdAt }, content),
     indexed: indexMessage(content, session.id),
     textHash: isPrompt(content) ? hashOfPrompt(typedTextOf(content)) : undefined,
@@ -76,7 +75,7 @@ export interface TranscriptRead {
 
 async function planPositions(trx: Db, sessionId: string, { messages, extent }: TranscriptRead) {
   const ids = messages.map(({ row }) => row.id);
-  const index = trx.selectFrom("messages").select(["id", "position", "removed", "hash", "searchId"]);
+  const index = trx.selectFrom("messages").select(["id", "position", "removed", "block", "line", "searchId"]);
   if (extent === "whole") {
     const stored = await index.where("sessionId", "=", sessionId).orderBy("position").execute();
     const order = mergeOrder(
@@ -98,17 +97,7 @@ async function planPositions(trx: Db, sessionId: string, { messages, extent }: T
 }
 
 const upsertMessages = bulkInsert<MessageRow>((db, rows) => {
-  const update = fromInsert([
-    "position",
-    "revision",
-    "removed",
-    "cost",
-    "marks",
-    "searchId",
-    "dialect",
-    "hash",
-    "body",
-  ]);
+  const update = fromInsert(["position", "revision", "removed", "cost", "marks", "searchId", "dialect"]);
   return db
     .insertInto("messages")
     .values(rows)
@@ -128,7 +117,12 @@ async function storeMessages(
   const before = new Map(stored.map((row) => [row.id, row]));
   const listed = new Map(read.messages.map((message) => [message.row.id, message]));
 
-  const rewritten = [...listed.values()].filter(({ row }) => before.get(row.id)?.hash !== row.hash);
+  const bodies = await openBodies(trx, sessionId, stored);
+  const isStored = ({ row, json }: PackedMessage) => {
+    const old = before.get(row.id);
+    return old && bodies.holds(old, json);
+  };
+  const rewritten = [...listed.values()].filter((message) => !isStored(message));
   await removeDocs(
     trx,
     rewritten.map(({ row }) => before.get(row.id)?.searchId),
@@ -140,13 +134,18 @@ async function storeMessages(
   );
   const docIds = new Map((await addDocs(trx, engine, docs)).map((id, index) => [docs[index]?.messageId, id]));
 
-  const changed = [...listed.values()].flatMap(({ row }): MessageRow[] => {
+  const changed = [...listed.values()].flatMap((message): MessageRow[] => {
+    const { row, json } = message;
     const position = positions.get(row.id) ?? 0;
     const old = before.get(row.id);
-    if (old?.hash === row.hash && old.position === position && !old.removed) return [];
-    const searchId = old?.hash === row.hash ? old.searchId : (docIds.get(row.id) ?? null);
-    return [{ position, revision, removed: 0, searchId, ...row }];
+    if (old && isStored(message))
+      return old.position === position && !old.removed
+        ? []
+        : [{ ...old, position, revision, removed: 0, ...row }];
+    const { block, line } = old ? bodies.replace(old, json) : bodies.append(json);
+    return [{ position, revision, removed: 0, searchId: docIds.get(row.id) ?? null, block, line, ...row }];
   });
+  await bodies.save();
   await upsertMessages(trx, changed);
 
   const dropped = stored.filter(

@@ -108,8 +108,15 @@ export interface MessageRow {
   marks: number;
   searchId: number | null;
   dialect: Dialect;
-  hash: string;
-  /** Brotli-compressed JSON, masked, in the server's own shape. */
+  /** Where its body is. */
+  block: number;
+  line: number;
+}
+
+export interface BlockRow {
+  sessionId: string;
+  number: number;
+  /** Compressed lines of JSON: messages, masked, in the server's own shape. */
   body: Uint8Array;
 }
 
@@ -265,6 +272,7 @@ export interface Tables extends ShareTables {
   checkouts: { id: string; serverId: string; projectId: string; directory: string; name: string };
   sessions: SessionRow;
   messages: MessageRow;
+  blocks: BlockRow;
   ledger: LedgerRow;
   rollups: RollupRow;
   prices: PriceRow;

@@ -39,7 +39,7 @@ export interface ShareMessageRow {
   subagent: string;
   position: number;
   changesFiles: Flag;
-  /** Brotli-compressed JSON of the `CopiedMessage`. */
+  /** Compressed JSON of the `CopiedMessage`. */
   body: Uint8Array;
 }
 

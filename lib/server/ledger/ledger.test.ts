@@ -186,7 +186,7 @@ onEachEngine("the ledger", (engine) => {
       () => archive(app, server, remoteSession("lookalike"), copies("h", 1)),
     ];
     async function outcomeOf(order) {
-      for (const table of ["ledger", "rollups", "messages", "sessions"])
+      for (const table of ["ledger", "rollups", "messages", "blocks", "sessions"])
         await app.db.deleteFrom(table).execute();
       for (const index of order) await sightings[index]();
       const read = async (table) =>

@@ -63,24 +63,24 @@ async function deleteEmptied(trx: Db, changes: RollupRow[]): Promise<void> {
   }
 }
 
-/** Keeps the rollups equal to the ledger's sums as rows come and go. */
-export async function updateRollups(trx: Db, added: LedgerRow[], dropped: LedgerRow[]): Promise<void> {
-  const changes = new Map<string, RollupRow>();
+type Usage = Omit<RollupRow, "byTool" | "span" | "quarter">;
+
+/** Sums usage by what sets one row of this span apart from another. */
+function createSums(span: number) {
+  const rows = new Map<string, RollupRow>();
 
   function add(
-    row: LedgerRow,
-    sign: number,
-    span: number,
+    usage: Usage,
+    inQuarter: number,
     tool: string,
-    counted: readonly (keyof Measures)[],
+    sign: number,
+    counted: readonly (keyof Measures)[] = measures,
   ): void {
-    const { serverId, projectId, payer, model, agent, unpriced } = row;
-    const quarter = Math.floor(row.at / quarterMs / span) * span;
-    const sessionId = span === 1 ? row.sessionId : "";
-    const key = [span, quarter, sessionId, serverId, projectId, payer, model, agent, tool, unpriced].join(
-      "\n",
-    );
-    const change = changes.get(key) ?? {
+    const { serverId, projectId, payer, model, agent, unpriced } = usage;
+    const quarter = Math.floor(inQuarter / span) * span;
+    const sessionId = span === spans.shortest ? usage.sessionId : "";
+    const key = [quarter, sessionId, serverId, projectId, payer, model, agent, tool, unpriced].join("\n");
+    const row = rows.getOrInsertComputed(key, () => ({
       byTool: flag(tool),
       span,
       quarter,
@@ -93,20 +93,24 @@ export async function updateRollups(trx: Db, added: LedgerRow[], dropped: Ledger
       tool,
       unpriced,
       ...noMeasures(),
-    };
-    changes.set(key, change);
-    for (const measure of counted) change[measure] += sign * row[measure];
+    }));
+    for (const measure of counted) row[measure] += sign * usage[measure];
   }
+  return { add, list: () => [...rows.values()] };
+}
 
-  function count(row: LedgerRow, sign: 1 | -1): void {
-    for (const span of Object.values(spans)) {
-      add(row, sign, span, row.tool, measures);
-      if (row.tool) add(row, sign, span, "", toolMeasures);
-    }
-  }
+/** Keeps the rollups equal to the ledger's sums as rows come and go. */
+export async function updateRollups(trx: Db, added: LedgerRow[], dropped: LedgerRow[]): Promise<void> {
+  const shortest = createSums(spans.shortest);
+  for (const row of added) shortest.add(row, row.at / quarterMs, row.tool, 1);
+  for (const row of dropped) shortest.add(row, row.at / quarterMs, row.tool, -1);
+  for (const row of shortest.list()) if (row.tool) shortest.add(row, row.quarter, "", 1, toolMeasures);
 
-  for (const row of added) count(row, 1);
-  for (const row of dropped) count(row, -1);
-  await addRows(trx, [...changes.values()]);
-  await deleteEmptied(trx, [...changes.values()]);
+  const changes = Object.values(spans).flatMap((span) => {
+    const summed = createSums(span);
+    for (const row of shortest.list()) summed.add(row, row.quarter, row.tool, 1);
+    return summed.list();
+  });
+  await addRows(trx, changes);
+  await deleteEmptied(trx, changes);
 }

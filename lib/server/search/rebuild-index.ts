@@ -1,4 +1,5 @@
-import type { Store } from "../db/helpers";
+import { readStored, type StoredMessage } from "../archive/message-bodies";
+import { isAmong, type Store } from "../db/helpers";
 import type { Db, SearchDocRow } from "../db/schema";
 import { contentOf } from "../sessions/read-messages";
 import { unpackMessage } from "../shares/copy-transcript";
@@ -11,6 +12,7 @@ const batchSize = 40;
 async function indexedOf(
   db: Db,
   { sessionId, shareId, messageId }: SearchDocRow,
+  stored: StoredMessage[],
 ): Promise<string | undefined> {
   if (messageId === null) {
     const row = await db
@@ -28,11 +30,7 @@ async function indexedOf(
       .executeTakeFirst();
     return row && indexMessage(unpackMessage(row), shareId);
   }
-  const row = await db
-    .selectFrom("messages")
-    .select(["dialect", "body"])
-    .where("id", "=", messageId)
-    .executeTakeFirst();
+  const row = stored.find(({ id }) => id === messageId);
   return row && indexMessage(contentOf(row), sessionId ?? "");
 }
 
@@ -48,9 +46,11 @@ export async function rebuildIndex({ db, engine }: Store): Promise<void> {
       .execute();
     const last = rows.at(-1);
     if (!last) return;
+    const messageIds = rows.flatMap(({ messageId }) => messageId ?? []);
+    const stored = await readStored(db, db.selectFrom("messages").where(isAmong("id", messageIds)));
     const docs = [];
     for (const row of rows) {
-      const indexed = await indexedOf(db, row);
+      const indexed = await indexedOf(db, row, stored);
       if (indexed) docs.push({ id: row.id, indexed });
     }
     await textIndexes[engine].add(db, docs);

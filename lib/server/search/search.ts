@@ -3,7 +3,7 @@ import type { Page } from "@/lib/contracts/paging";
 import type { Hit, SearchQuery } from "@/lib/contracts/search";
 import { withQuery } from "@/lib/contracts/with-query";
 import { type AccessibleServer, visibleServers } from "../access/server-access";
-import { unpackBody } from "../archive/message-body";
+import { readStored } from "../archive/message-bodies";
 import { isAmong, readCursor, toPage } from "../db/helpers";
 import type { SearchDocRow } from "../db/schema";
 import { payersOf } from "../ledger/payers";
@@ -81,18 +81,12 @@ async function presentHits(context: Context, docs: Found[], terms: Term[]): Prom
   const { db } = context;
   const snip = createSnipper(terms);
   const nameOf = await createProjectNamer(context);
+  const messageIds = docs.flatMap(({ shareId, messageId }) => (shareId ? [] : (messageId ?? [])));
+  const stored = await readStored(db, db.selectFrom("messages").where(isAmong("id", messageIds)));
 
   async function inSession({ sessionId, messageId, title, projectId, at }: Found): Promise<Hit> {
-    const row = messageId
-      ? await db
-          .selectFrom("messages")
-          .select(["dialect", "body", "createdAt"])
-          .where("id", "=", messageId)
-          .executeTakeFirst()
-      : undefined;
-    const { partId, ...shown } = row
-      ? snip.message(readMessage(row.dialect, unpackBody(row.body)))
-      : snip.title(title);
+    const row = stored.find(({ id }) => id === messageId);
+    const { partId, ...shown } = row ? snip.message(readMessage(row.dialect, row.body)) : snip.title(title);
     const path = withQuery(`/sessions/${sessionId}`, { at: messageId, part: partId });
     return {
       sessionId,

@@ -1,8 +1,8 @@
 import type { Message, MessagePage, MessagesQuery, Part } from "@/lib/contracts/transcript";
 import { notFound } from "../access/server-access";
 import { hasMark } from "../archive/marks";
-import { unpackBody } from "../archive/message-body";
-import type { MessageRow, SessionRow } from "../db/schema";
+import { readStored, type StoredMessage, withBodies } from "../archive/message-bodies";
+import type { SessionRow } from "../db/schema";
 import { messageIdOf, sessionIdOf } from "../ids";
 import { readMessage, readWholeMessage, type WholeContent } from "../opencode/messages";
 import type { Context } from "../runtime";
@@ -33,8 +33,8 @@ export async function selectStanding(context: Context, session: SessionRow) {
     .$if(Number.isFinite(revertedFrom), (all) => all.where("position", "<", revertedFrom));
 }
 
-export const contentOf = ({ dialect, body }: Pick<MessageRow, "dialect" | "body">) =>
-  readMessage(dialect, unpackBody(body));
+export const contentOf = ({ dialect, body }: Pick<StoredMessage, "dialect" | "body">) =>
+  readMessage(dialect, body);
 
 async function createPresenter(context: Context, session: SessionRow) {
   const revertedFrom = await firstRevertedPosition(context, session);
@@ -54,7 +54,7 @@ async function createPresenter(context: Context, session: SessionRow) {
     return part;
   }
 
-  return ({ id, opencodeId, position, createdAt, removed, dialect, body }: MessageRow): Message => {
+  return ({ id, opencodeId, position, createdAt, removed, dialect, body }: StoredMessage): Message => {
     const content = contentOf({ dialect, body });
     const parts = content.parts.map((part) => presentPart(id, part));
     return {
@@ -88,7 +88,7 @@ export async function listMessages(
     query,
   );
   return {
-    items: rows.map(await createPresenter(context, session)).map(clipMessage),
+    items: (await withBodies(context.db, rows)).map(await createPresenter(context, session)).map(clipMessage),
     ...cursors,
     // Read before the messages, so a change in between is fetched twice rather than never.
     revision: session.revision,
@@ -98,11 +98,10 @@ export async function listMessages(
 
 export async function requireMessage(context: Context, sessionId: string, id: string) {
   const { session } = await requireSession(context, sessionId);
-  const row = await context.db
-    .selectFrom("messages")
-    .selectAll()
-    .where((eb) => eb.and({ id, sessionId }))
-    .executeTakeFirst();
+  const [row] = await readStored(
+    context.db,
+    context.db.selectFrom("messages").where((eb) => eb.and({ id, sessionId })),
+  );
   if (!row) throw notFound("message");
   return { session, row };
 }
@@ -121,5 +120,5 @@ export function findAttachment({ parts, files }: WholeContent, partId: string) {
 
 export async function getAttachment(context: Context, sessionId: string, messageId: string, partId: string) {
   const { row } = await requireMessage(context, sessionId, messageId);
-  return findAttachment(readWholeMessage(row.dialect, unpackBody(row.body)), partId);
+  return findAttachment(readWholeMessage(row.dialect, row.body), partId);
 }

@@ -5,6 +5,7 @@ import type { Page, PageQuery } from "@/lib/contracts/paging";
 import { type Progress, progressSchema, type Turn } from "@/lib/contracts/sessions";
 import type { MessageContent } from "@/lib/contracts/transcript";
 import { hasMark, listsTodos, type Mark, promptTextOf } from "../archive/marks";
+import { readStored } from "../archive/message-bodies";
 import { isAmong, isPast, slicePage, toPage } from "../db/helpers";
 import type { Context } from "../runtime";
 import { contentOf, firstRevertedPosition, selectStanding } from "./read-messages";
@@ -40,8 +41,8 @@ export async function readProgress(context: Context, sessionId: string): Promise
     .executeTakeFirstOrThrow();
 
   const newest = (await selectStanding(context, session)).orderBy("position", "desc");
-  const todos = await newest.select(["dialect", "body"]).where(hasMark("todos")).limit(1).executeTakeFirst();
-  const recent = (await newest.select(["dialect", "body"]).limit(lookBack).execute()).map(contentOf);
+  const [todos] = await readStored(context.db, newest.where(hasMark("todos")).limit(1));
+  const recent = (await readStored(context.db, newest.limit(lookBack))).map(contentOf);
   const { agent, model, variant } = recent.find((each) => each.model && each.agent !== "compaction") ?? {};
   return {
     ...counts,
@@ -53,15 +54,14 @@ export async function readProgress(context: Context, sessionId: string): Promise
 
 export async function listTurns(context: Context, sessionId: string, page: PageQuery): Promise<Page<Turn>> {
   await requireSession(context, sessionId);
-  const rows = await context.db
+  const prompts = context.db
     .selectFrom("messages")
-    .select(["id", "position", "dialect", "body"])
     .where("sessionId", "=", sessionId)
     .where(hasMark("prompt"))
     .where(isPast(page.cursor, ["position", "id"], "asc"))
     .orderBy("position")
-    .limit(page.limit + 1)
-    .execute();
+    .limit(page.limit + 1);
+  const rows = await readStored(context.db, prompts);
   const { items, nextCursor } = toPage(rows, page.limit, ({ position, id }) => [position, id]);
   return {
     items: items.map((row) => ({ messageId: row.id, text: promptTextOf(contentOf(row)) })),
@@ -87,15 +87,15 @@ export async function listChanges(context: Context, sessionId: string, page: Pag
     const turn = timeline.findLast((prompt) => prompt.createdAt <= createdAt);
     return !turn || (!turn.removed && turn.position < reverted);
   }
-  const rows = await context.db
+  const edits = context.db
     .selectFrom("messages")
-    .select(["id", "createdAt", "dialect", "body"])
     .where(isAmong("sessionId", [sessionId, ...below.map(({ id }) => id)]))
     .where(hasMark("change"))
     .orderBy("createdAt")
-    .orderBy("position")
-    .execute();
-  const messages = rows.filter(stands).map((row) => ({ ...contentOf(row), id: row.id }));
+    .orderBy("position");
+  const messages = (await readStored(context.db, edits))
+    .filter(stands)
+    .map((row) => ({ ...contentOf(row), id: row.id }));
   const files = collectChanges(messages, session.directory);
   return { ...slicePage(files, page), total: files.length };
 }

@@ -2,7 +2,8 @@ import type { Dialect } from "@/lib/contracts/dialect";
 import { AppError } from "@/lib/contracts/errors";
 import { changeOf, changesFiles } from "@/lib/contracts/file-changes";
 import type { Snapshot } from "@/lib/contracts/shares";
-import { unpackBody } from "../archive/message-body";
+import { decompress } from "../archive/compression";
+import { readStored } from "../archive/message-bodies";
 import type { Db, SessionRow } from "../db/schema";
 import type { ShareRow } from "../db/share-schema";
 import { digest } from "../ids";
@@ -36,13 +37,14 @@ export async function copySession(context: Context, root: SessionRow): Promise<T
   let dialect: Dialect = 1;
   async function copy(session: SessionRow): Promise<CopiedSession> {
     const undoneFrom = await firstRevertedPosition(context, session);
-    const rows = await db
-      .selectFrom("messages")
-      .selectAll()
-      .where("sessionId", "=", session.id)
-      .where("removed", "=", 0)
-      .orderBy("position")
-      .execute();
+    const rows = await readStored(
+      db,
+      db
+        .selectFrom("messages")
+        .where("sessionId", "=", session.id)
+        .where("removed", "=", 0)
+        .orderBy("position"),
+    );
     if (session === root) dialect = rows.at(-1)?.dialect ?? 1;
     const messages = rows
       .filter(({ position }) => position < undoneFrom)
@@ -50,7 +52,7 @@ export async function copySession(context: Context, root: SessionRow): Promise<T
         copyMessage(session.opencodeId, row.dialect, {
           id: row.opencodeId,
           createdAt: row.createdAt,
-          body: unpackBody(row.body),
+          body: row.body,
         }),
       );
     return { id: digest(session.opencodeId), title: session.title, messages };
@@ -93,7 +95,7 @@ export function copyFile(masker: Masker, bytes: Uint8Array): TranscriptCopy {
 
 export const snapshotOf = (share: Pick<ShareRow, "snapshot">): Snapshot => JSON.parse(share.snapshot);
 
-export const unpackMessage = ({ body }: { body: Uint8Array }) => unpackBody(body) as CopiedMessage;
+export const unpackMessage = ({ body }: { body: Uint8Array }): CopiedMessage => JSON.parse(decompress(body));
 
 export async function copyShare(db: Db, share: ShareRow): Promise<TranscriptCopy> {
   const { dialect, directory, title, subagents } = snapshotOf(share);

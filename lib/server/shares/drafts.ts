@@ -1,8 +1,8 @@
 import { AppError } from "@/lib/contracts/errors";
 import type { Edits, ShareDetail } from "@/lib/contracts/shares";
 import { requireScope } from "../access/require-scope";
+import { decompress } from "../archive/compression";
 import { isPrompt, promptTextOf } from "../archive/marks";
-import { unpackBody } from "../archive/message-body";
 import { write } from "../db/helpers";
 import type { ShareRow } from "../db/share-schema";
 import { newId } from "../ids";
@@ -109,7 +109,7 @@ export async function editDraft(context: Context, id: string, edits: Edits): Pro
     .where("shareId", "=", id)
     .executeTakeFirst();
   if (!stored) throw changedMeanwhile();
-  const source = unpackBody(stored.body) as TranscriptCopy;
+  const source: TranscriptCopy = JSON.parse(decompress(stored.body));
   const { earlier } = redactionsOf(context.vault, draft);
   const prepared = prepareSnapshot(
     context.vault,

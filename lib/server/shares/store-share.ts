@@ -1,8 +1,8 @@
 import { changesFiles, collectChanges } from "@/lib/contracts/file-changes";
 import { shortened } from "@/lib/contracts/format";
 import type { Snapshot } from "@/lib/contracts/shares";
+import { compress } from "../archive/compression";
 import { isPrompt, promptTextOf } from "../archive/marks";
-import { packBody } from "../archive/message-body";
 import { bulkInsert } from "../db/bulk-insert";
 import { type Db, flag } from "../db/schema";
 import type { ShareMessageRow, ShareRow } from "../db/share-schema";
@@ -13,7 +13,7 @@ import { type Redactions, redact } from "./redact";
 
 const insertMessages = bulkInsert<ShareMessageRow>((db, rows) => db.insertInto("shareMessages").values(rows));
 
-export const pack = (value: object) => packBody(Buffer.from(JSON.stringify(value)));
+export const pack = (value: object) => compress(JSON.stringify(value));
 
 function describe({ dialect, directory, root, subagents }: TranscriptCopy, revision: number): Snapshot {
   const messages = [root, ...subagents].flatMap((session) => session.messages);

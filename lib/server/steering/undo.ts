@@ -2,7 +2,7 @@ import { AppError } from "@/lib/contracts/errors";
 import { collectChanges, relativeTo } from "@/lib/contracts/file-changes";
 import type { UndoPlan } from "@/lib/contracts/steering";
 import { hasMark, isPrompt } from "../archive/marks";
-import { unpackBody } from "../archive/message-body";
+import { readStored } from "../archive/message-bodies";
 import type { MessageRow, SessionRow } from "../db/schema";
 import { messageIdOf } from "../ids";
 import { listSnapshotted } from "../opencode/messages";
@@ -32,17 +32,16 @@ async function requireTurn(context: Context, session: SessionRow, messageId: str
 
 async function planFrom(context: Context, session: SessionRow, first: MessageRow): Promise<UndoPlan> {
   const { checkout } = await requireSite(context, { sessionId: session.id }, "see");
-  const rows = await context.db
-    .selectFrom("messages")
-    .select(["id", "dialect", "body"])
-    .where((eb) => eb.and({ sessionId: session.id, removed: 0 as const }))
-    .where("position", ">=", first.position)
-    .execute();
+  const rows = await readStored(
+    context.db,
+    context.db
+      .selectFrom("messages")
+      .where((eb) => eb.and({ sessionId: session.id, removed: 0 as const }))
+      .where("position", ">=", first.position),
+  );
   const messages = rows.map((row) => ({ ...contentOf(row), id: row.id }));
   const fromTop = (path: string) => withSlashes(relativeTo(checkout.directory, path));
-  const files = new Set(
-    rows.flatMap(({ dialect, body }) => listSnapshotted(dialect, unpackBody(body))).map(fromTop),
-  );
+  const files = new Set(rows.flatMap(({ dialect, body }) => listSnapshotted(dialect, body)).map(fromTop));
   const edited = collectChanges(messages, session.directory).map(({ path }) => path);
   const isRestored = (path: string) =>
     files.has(fromTop(path)) || files.has(fromTop(`${session.directory}/${path}`));

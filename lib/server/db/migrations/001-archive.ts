@@ -52,14 +52,17 @@ export function createArchive(db: Db, engine: Engine): Promise<void> {
     create table messages (
       id text primary key, "sessionId" text not null references sessions (id), "opencodeId" text not null,
       position integer not null, revision integer not null, "createdAt" bigint not null, removed integer not null,
-      cost bigint not null, marks integer not null, "searchId" bigint, dialect integer not null, hash text not null, body ${bytes} not null
+      cost bigint not null, marks integer not null, "searchId" bigint, dialect integer not null, block integer not null, line integer not null
     );
     create index messages_in_order on messages ("sessionId", position, cost, marks);
+    create table blocks (
+      "sessionId" text not null, number integer not null, body ${bytes} not null, primary key ("sessionId", number)
+    );
 
     create table ledger (
-      signature text not null, source text not null, at bigint not null, ${usageColumns},
-      primary key (signature, source)
-    ) ${clustered};
+      signature text not null, source text not null, at bigint not null, ${usageColumns}
+    );
+    create index ledger_by_signature on ledger (signature);
     create index ledger_calls_by_session on ledger ("sessionId") where calls = 1;
     create table rollups (
       "byTool" integer not null, span integer not null, quarter bigint not null, ${usageColumns},
