@@ -12,11 +12,11 @@ test("numbers each line by the side that it is on", () => {
   ]);
 });
 
-test("shows every changed line, even one that looks like a header", () => {
+test("shows every changed line, even one that looks like a header", async () => {
   const content = fc.array(fc.constantFrom("++ b", "-- a", "@@ -1 +1 @@", "Index: x", "", "code"), {
     minLength: 1,
   });
-  fc.assert(
+  await fc.assert(
     fc.property(content, content, (removed, added) => {
       const body = [...removed.map((line) => `-${line}`), ...added.map((line) => `+${line}`)];
       const lines = parseDiff(

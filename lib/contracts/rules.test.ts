@@ -2,9 +2,9 @@ import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { findDecidingRule, matchesPattern } from "./rules";
 
-test("a pattern matches what the same regular expression does", () => {
+test("a pattern matches what the same regular expression does", async () => {
   const over = (letters) => fc.string({ unit: fc.constantFrom(...letters), maxLength: 7 });
-  fc.assert(
+  await fc.assert(
     fc.property(over("ab *?["), over("ab *[\n"), (pattern, text) => {
       const source = pattern
         .replaceAll("[", "\\[")

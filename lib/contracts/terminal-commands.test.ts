@@ -3,9 +3,9 @@ import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { terminalCommands } from "./terminal-commands";
 
-test("a shell hands any directory to opencode as one unchanged word", () => {
+test("a shell hands any directory to opencode as one unchanged word", async () => {
   const awkward = fc.string({ unit: fc.constantFrom(..."a '\"$`\\;*\n日") });
-  fc.assert(
+  await fc.assert(
     fc.property(awkward, (name) => {
       const directory = `/srv/${name}`;
       const { local } = terminalCommands({ opencodeId: "ses_1", directory }, { url: "", version: "1.19.5" });

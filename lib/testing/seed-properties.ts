@@ -1,3 +1,4 @@
 import * as fc from "fast-check";
 
-fc.configureGlobal({ seed: Number(process.env.PROPERTY_SEED ?? 4700) });
+const { PROPERTY_SEED = 4700, PROPERTY_RUNS = 100 } = process.env;
+fc.configureGlobal({ seed: Number(PROPERTY_SEED), numRuns: Number(PROPERTY_RUNS) });

@@ -75,9 +75,9 @@ describe("changing a field", () => {
     fc.constant(null),
   );
 
-  test("gives exactly that value, and keeps every byte of every other field", () => {
+  test("gives exactly that value, and keeps every byte of every other field", async () => {
     const field = fc.constantFrom("description", "model", "steps", "tags", "variant");
-    fc.assert(
+    await fc.assert(
       fc.property(
         blocks,
         fc.constantFrom("\n", "\r\n"),
@@ -156,7 +156,7 @@ describe("changing rules", () => {
     ]);
   });
 
-  test("leaves opencode with exactly the rules that the form shows, in either format", () => {
+  test("leaves opencode with exactly the rules that the form shows, in either format", async () => {
     const rule = fc.record({
       action: fc.constantFrom("read", "edit", "*"),
       pattern: fc.constantFrom("*", "a *", "*.env", "#x", "a: b", "yes", "'"),
@@ -170,7 +170,7 @@ describe("changing rules", () => {
       file("permissions:", "- action: edit # e", "  resource: x", "  effect: ask"),
       file("permissions:", "  - { action: edit, resource: x, effect: ask }"),
     ];
-    fc.assert(
+    await fc.assert(
       fc.property(
         fc.constantFrom(...starts),
         fc.array(step, { minLength: 1, maxLength: 8 }),
@@ -191,11 +191,11 @@ describe("changing rules", () => {
   });
 });
 
-test("typing in a text box keeps the BOM and the ends of other lines", () => {
+test("typing in a text box keeps the BOM and the ends of other lines", async () => {
   const line = fc
     .tuple(fc.constantFrom("", "a", "b"), fc.constantFrom("\n", "\r\n"))
     .map((parts) => parts.join(""));
-  fc.assert(
+  await fc.assert(
     fc.property(fc.constantFrom("", "\uFEFF"), fc.array(line), fc.array(line), (bom, above, below) => {
       const [head, tail] = [bom + above.join(""), below.join("")];
       expect(fromTyped(head + tail, asTyped(head + tail))).toBe(head + tail);

@@ -149,7 +149,7 @@ describe("a faulty file", () => {
     );
   });
 
-  test("never makes the reader throw", () => {
+  test("never makes the reader throw", async () => {
     const pieces = [
       "---",
       "\n",
@@ -177,7 +177,7 @@ describe("a faulty file", () => {
       "#",
       "__proto__",
     ];
-    fc.assert(
+    await fc.assert(
       fc.property(
         fc.array(fc.constantFrom(...pieces), { maxLength: 25 }),
         fc.constantFrom(...kinds),
@@ -245,10 +245,10 @@ describe("a rule that never applies", () => {
     });
   });
 
-  test("is never one that some input still reaches", () => {
+  test("is never one that some input still reaches", async () => {
     const word = (...units) => fc.string({ unit: fc.constantFrom(...units), maxLength: 4 });
     const pattern = word("a", " ", "*", "?");
-    fc.assert(
+    await fc.assert(
       fc.property(
         pattern,
         pattern,
@@ -269,7 +269,7 @@ describe("a rule that never applies", () => {
   });
 });
 
-test("only paths inside the definition folders are definitions", () => {
+test("only paths inside the definition folders are definitions", async () => {
   expect(locate(".opencode/agent/team/one.md", false)).toEqual({ kind: "agent", name: "team/one" });
   expect(locate(".claude/skills/a/b/SKILL.md", false)).toEqual({ kind: "skill", name: "b" });
   expect(locate("commands/x.md.disabled", true)).toEqual({ kind: "command", name: "x", isParked: true });
@@ -278,7 +278,7 @@ test("only paths inside the definition folders are definitions", () => {
     (rest) => `.opencode/agents/${rest}`,
   );
   expect([...outside, ...inside].filter((path) => locate(path, false))).toEqual([]);
-  fc.assert(
+  await fc.assert(
     fc.property(fc.string({ unit: fc.constantFrom("a", "审", ".", "/", "-", " ") }), (name) => {
       expect(findNameFault("agent", name) ? name : locate(pathFor("agent", name, false), false)?.name).toBe(
         name,

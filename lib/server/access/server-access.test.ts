@@ -28,35 +28,35 @@ function always(holds) {
       named: sharing.people.find(({ id }) => id === actor.id),
     });
   };
-  fc.assert(fc.property(actors, fc.constantFrom("team", "personal"), ids, sharings, check), {
+  return fc.assert(fc.property(actors, fc.constantFrom("team", "personal"), ids, sharings, check), {
     numRuns: 2000,
   });
 }
 
-test("no role lets anyone see or act where they were left out", () => {
-  always(({ access, sharing, isOwner, named }) => {
+test("no role lets anyone see or act where they were left out", async () => {
+  await always(({ access, sharing, isOwner, named }) => {
     if (isOwner) return;
     if (sharing.everyone === "nothing" && !named) expect(access).toMatchObject({ see: false, act: false });
     if (sharing.everyone !== "acts" && !named?.mayAct) expect(access.act).toBe(false);
   });
 });
 
-test("a viewer never acts and a read-only token changes nothing, however they are named", () => {
-  always(({ access, actor }) => {
+test("a viewer never acts and a read-only token changes nothing, however they are named", async () => {
+  await always(({ access, actor }) => {
     if (actor.role === "viewer") expect(access.act).toBe(false);
     if (actor.credential === "read-token") expect(access).toMatchObject({ act: false, manage: false });
   });
 });
 
-test("a token is never stronger than its owner", () => {
-  always(({ access, actor, decide }) => {
+test("a token is never stronger than its owner", async () => {
+  await always(({ access, actor, decide }) => {
     const inPerson = decide({ ...actor, credential: "browser" });
     expect(Object.keys(access).filter((right) => access[right] && !inPerson[right])).toEqual([]);
   });
 });
 
-test("only its owner manages a personal server, and only admins a team server", () => {
-  always(({ access, actor, kind, isOwner }) => {
+test("only its owner manages a personal server, and only admins a team server", async () => {
+  await always(({ access, actor, kind, isOwner }) => {
     if (access.manage) expect(kind === "personal" ? isOwner : actor.role === "admin").toBe(true);
   });
 });

@@ -12,9 +12,9 @@ test("a reverted turn stays between what came before it and what replaced it", (
   ]);
 });
 
-test("loses no message, keeps the server's order, and is stable when repeated", () => {
+test("loses no message, keeps the server's order, and is stable when repeated", async () => {
   const ids = fc.shuffledSubarray([..."abcdefghij"]);
-  fc.assert(
+  await fc.assert(
     fc.property(ids, ids, (stored, listed) => {
       const merged = mergeOrder(stored, listed);
       expect(merged.toSorted()).toEqual([...new Set([...stored, ...listed])].sort());

@@ -24,7 +24,7 @@ const special = [
 const piece = fc.oneof({ weight: 5, arbitrary: fc.constantFrom(...ordinary) }, fc.constantFrom(...special));
 const script = fc.array(piece, { minLength: 1, maxLength: 9 }).map((pieces) => `a ${pieces.join("")}`);
 
-test("what bash runs for a plain command is what we read, and it does nothing else", () => {
+test("what bash runs for a plain command is what we read, and it does nothing else", async () => {
   const [cwd, logs] = [scratch.directory(), scratch.directory()];
   // For globs to match.
   writeFileSync(join(cwd, "b"), "");
@@ -32,7 +32,7 @@ test("what bash runs for a plain command is what we read, and it does nothing el
   const recorder = `command_not_found_handle() { printf '%s\\0' "$@" > ${logs}/$BASHPID; }`;
   const bash = which.sync("bash");
 
-  fc.assert(
+  await fc.assert(
     fc.property(script, (source) => {
       const { plain, commands } = readShell(source);
       fc.pre(plain);

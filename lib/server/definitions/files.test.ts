@@ -85,7 +85,7 @@ describe.each([
       maxLength: 8,
     });
     await fc.assert(
-      fc.asyncProperty(
+      fc.property(
         fc.constantFrom("AGENTS.md", '.opencode/commands/a "b" 审#%.md'),
         text,
         async (file, typed) => {

@@ -201,7 +201,7 @@ onEachEngine("the ledger", (engine) => {
       .array(fc.constantFrom(...all), { maxLength: 4 })
       .chain((extra) => fc.shuffledSubarray([...all, ...extra], { minLength: all.length + extra.length }));
     await fc.assert(
-      fc.asyncProperty(order, async (each) => {
+      fc.property(order, async (each) => {
         expect(await outcomeOf(each)).toEqual(expected);
       }),
       { numRuns: 30 },

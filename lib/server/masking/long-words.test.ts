@@ -2,12 +2,12 @@ import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { linesWithLongWords } from "./long-words";
 
-test("keeps exactly the lines that a plain search keeps", () => {
+test("keeps exactly the lines that a plain search keeps", async () => {
   const piece = fc.oneof(
     fc.constantFrom("\n", " ", "."),
     fc.nat(25).map((length) => "a".repeat(length)),
   );
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(piece, { maxLength: 40 }), (pieces) => {
       const text = pieces.join("");
       expect(linesWithLongWords(text)).toBe(

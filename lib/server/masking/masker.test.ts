@@ -62,7 +62,7 @@ test("masks a private key, also with line numbers before it or either end cut of
   }
 });
 
-test("a mask never hides a command", () => {
+test("a mask never hides a command", async () => {
   const opening = fc.constantFrom(
     "_authToken=abc",
     "https://user:pass",
@@ -78,7 +78,7 @@ test("a mask never hides a command", () => {
     "\nreboot\n",
     ">reboot>",
   );
-  fc.assert(
+  await fc.assert(
     fc.property(
       fc.oneof(opening, anySecret),
       command,
@@ -90,8 +90,8 @@ test("a mask never hides a command", () => {
   );
 });
 
-test("no prefix of a stream shows any part of a secret", () => {
-  fc.assert(
+test("no prefix of a stream shows any part of a secret", async () => {
+  await fc.assert(
     fc.property(fc.lorem(), anySecret, fc.lorem(), (before, secret, after) => {
       const text = `${before} ${secret} ${after}`;
       const final = `${before} [masked] ${after}`;
@@ -103,8 +103,8 @@ test("no prefix of a stream shows any part of a secret", () => {
   );
 });
 
-test("finds a secret anywhere in a value, and changes nothing else", () => {
-  fc.assert(
+test("finds a secret anywhere in a value, and changes nothing else", async () => {
+  await fc.assert(
     fc.property(fc.jsonValue(), anySecret, (clean, secret) => {
       const message = (text) => ({
         parts: [{ state: { input: { id: text, clean }, output: `line\n${text}` } }],

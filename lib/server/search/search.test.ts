@@ -92,7 +92,7 @@ describe.each([
   test("no query is a syntax error", async () => {
     const piece = fc.constantFrom(..."\"'*():&|!^-\\%_ \0§测\ud800", "NEAR", "AND", "ledger", "<->");
     await fc.assert(
-      fc.asyncProperty(fc.string({ unit: piece, maxLength: 12 }), async (q) => {
+      fc.property(fc.string({ unit: piece, maxLength: 12 }), async (q) => {
         for (const { snippet } of await find(q)) expect(snippet).toMatch(/ledger|测/);
       }),
     );

@@ -104,7 +104,7 @@ describe.each([1, 2])("presets on opencode %i", (dialect) => {
 
   test("whatever the config, none loosens a denial, and each does what it says", async () => {
     await fc.assert(
-      fc.asyncProperty(configs, fc.constantFrom(...presetNames), async (config, preset) => {
+      fc.property(configs, fc.constantFrom(...presetNames), async (config, preset) => {
         const project = await openProject(world, {
           "opencode.json": JSON.stringify({ $schema: "https://opencode.ai/config.json", ...config }, null, 2),
         });

@@ -31,11 +31,11 @@ const redactText = (words, masks = []) =>
   redact(copyOf([message("1", "user", [text(words)])]), { ...none, masks }).copy.root.messages[0].parts[0]
     .text;
 
-test("a masked text is nowhere in what readers get, in any case or spelling", () => {
+test("a masked text is nowhere in what readers get, in any case or spelling", async () => {
   const secret = fc
     .string({ unit: fc.constantFrom(...'QZ权é"\\.*(/ '), minLength: 1, maxLength: 6 })
     .map((middle) => `Q${middle}Z`);
-  fc.assert(
+  await fc.assert(
     fc.property(secret, fc.string({ maxLength: 5 }), (word, noise) => {
       const spellings = [
         word,

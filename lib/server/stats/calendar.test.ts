@@ -3,10 +3,10 @@ import { expect, test } from "vitest";
 import { quarterMs } from "../ledger/rollups";
 import { createCalendar } from "./calendar";
 
-test("every quarter hour lies within its own day, in every time zone", () => {
+test("every quarter hour lies within its own day, in every time zone", async () => {
   const zone = fc.constantFrom(...Intl.supportedValuesOf("timeZone"));
   const quarter = fc.integer({ min: Date.UTC(2024, 0) / quarterMs, max: Date.UTC(2030, 0) / quarterMs });
-  fc.assert(
+  await fc.assert(
     fc.property(zone, quarter, (timeZone, at) => {
       const { dayOf, startOf, endOf } = createCalendar(timeZone);
       const dateAt = (each) => new Date(each * quarterMs).toLocaleDateString("en-CA", { timeZone });

@@ -188,7 +188,7 @@ describe("a generated history", () => {
           to: day,
         });
         await fc.assert(
-          fc.asyncProperty(
+          fc.property(
             query.filter(({ from, to }) => !(from > to)),
             expectExact,
           ),

@@ -62,12 +62,12 @@ function scriptsRunFor(template: string, typed: string): string[] {
   return [...whole.matchAll(/!`([^`]+)`/g)].map(([, script]) => script);
 }
 
-test("no typed word gets into a script", () => {
+test("no typed word gets into a script", async () => {
   const made = (...pieces: string[]) =>
     fc.array(fc.constantFrom(...pieces), { maxLength: 7 }).map((all) => all.join(""));
   const templates = made("!`ls`", "!`ls $1`", "!", "`", "$1 ", "$2 ", "$ARGUMENTS", " ", "@", "text");
   const typings = made("EVIL", "!`", "`", "!", "$", "'", '"', "&", "$`", "ARGUMENTS", " ", "@", "7", "\n");
-  fc.assert(
+  await fc.assert(
     fc.property(templates, typings, (template, typed) => {
       if (isAccepted(template, typed.trim()))
         expect(scriptsRunFor(template, typed.trim()).join()).not.toContain("EVIL");
