@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { cpSync, readdirSync, rmSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
 
@@ -9,14 +9,18 @@ execFileSync(process.execPath, ["node_modules/next/dist/bin/next", "build"], {
 });
 
 rmSync("dist", { recursive: true, force: true });
-// `npm pack` drops links, and Next copies .env files, which must never ship.
+// `npm pack` drops links, and Next copies .env files, which must never ship. Its traces and maps serve only the build.
 cpSync(".next/standalone", "dist", {
   recursive: true,
   dereference: true,
-  filter: (path) => !/[\\/]\.env/.test(path),
+  filter: (path) => !/[\\/]\.env|\.nft\.json$|\.js\.map$/.test(path),
 });
 cpSync(".next/static", "dist/.next/static", { recursive: true });
 cpSync("public", "dist/public", { recursive: true });
+
+// Next records where it was built, though its server never goes there.
+for (const file of ["dist/server.js", "dist/.next/required-server-files.json"])
+  writeFileSync(file, readFileSync(file, "utf8").replaceAll(JSON.stringify(process.cwd()), '"."'));
 
 const forNode = {
   bundle: true,

@@ -6,6 +6,7 @@ import { join } from "node:path";
 
 const sources = [
   "app",
+  "bin",
   "components",
   "lib",
   "public",
@@ -23,31 +24,46 @@ function filesIn(path) {
     .flatMap((name) => filesIn(join(path, name)));
 }
 
-/**
- * Runs an npm command unless it last succeeded on these very inputs.
- * @param {{ note: string, command: string, inputs: string[], stampFile: string }} step
- */
-function ensure({ note, command, inputs, stampFile }) {
+/** @typedef {{ note: string, command: string, inputs: string[], stampFile: string }} Step */
+
+/** @param {Step} step */
+function stampOf({ inputs }) {
   const hash = createHash("sha256");
   for (const file of inputs.flatMap(filesIn)) hash.update(file).update(readFileSync(file));
-  const stamp = hash.digest("hex");
-  if (existsSync(stampFile) && readFileSync(stampFile, "utf8") === stamp) return;
-
-  console.log(note);
-  const { status } = spawnSync(command, { shell: true, stdio: "inherit" });
-  if (status !== 0) process.exit(status ?? 1);
-  writeFileSync(stampFile, stamp);
+  return hash.digest("hex");
 }
 
-ensure({
+/**
+ * Runs an npm command unless it last succeeded on these very inputs.
+ * @param {Step} step
+ */
+function ensure(step) {
+  const stamp = stampOf(step);
+  if (existsSync(step.stampFile) && readFileSync(step.stampFile, "utf8") === stamp) return;
+
+  console.log(step.note);
+  const { status } = spawnSync(step.command, { shell: true, stdio: "inherit" });
+  if (status !== 0) process.exit(status ?? 1);
+  writeFileSync(step.stampFile, stamp);
+}
+
+const install = {
   note: "Installing dependencies…",
-  command: "npm ci --include=dev --no-audit --no-fund",
+  // With scripts, it would run this file again. `npm install --global` hands its flag down.
+  command: "npm ci --ignore-scripts --include=dev --global=false --no-audit --no-fund",
   inputs: ["package-lock.json"],
   stampFile: "node_modules/.installed",
-});
-ensure({
+};
+const build = {
   note: "Building…",
   command: "npm run build",
   inputs: [...sources, "package-lock.json"],
   stampFile: "dist/.built",
-});
+};
+
+// npm runs `prepare` to pack or link this folder, and then says where the package came from. It also runs it after
+// installing the folder's own dependencies, when nobody has asked for a build.
+const followsInstall = process.env.npm_lifecycle_event === "prepare" && !process.env.npm_package_resolved;
+
+if (!followsInstall) [install, build].forEach(ensure);
+else if (existsSync("node_modules/next")) writeFileSync(install.stampFile, stampOf(install));

@@ -1,3 +1,4 @@
+import "@/bin/require-node.js";
 import { Command } from "commander";
 import manifest from "@/package.json" with { type: "json" };
 import { asConnect, runCommand, withPlaces } from "./command-parts";

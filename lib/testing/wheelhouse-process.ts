@@ -11,6 +11,8 @@ export interface LaunchOptions {
   env?: Environment;
   dataDir?: string;
   port?: number;
+  /** An installed `wheelhouse`, instead of the one in this checkout. */
+  program?: string;
 }
 
 /** Runs the built command with an empty environment. It looks for a local opencode only where a test says. */
@@ -26,14 +28,14 @@ export async function launchWheelhouse(scratch: Scratch, options: LaunchOptions 
   };
   const command = [
     process.execPath,
-    "bin/wheelhouse.js",
+    options.program ?? "bin/wheelhouse.js",
     "--port",
     `${port}`,
     "--data-dir",
     dataDir,
     ...args,
   ];
-  const { child, ...running } = launch(scratch, command, env);
+  const { child, ...running } = launch(scratch, command, env, options.program && env.HOME);
   const ready = new Promise<true>((resolve) => {
     child.stdout.on("data", () => running.output().includes("is running at") && resolve(true));
   });
