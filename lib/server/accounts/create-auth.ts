@@ -8,6 +8,7 @@ import { digest } from "../ids";
 import type { Settings } from "../runtime";
 import type { SyncServices } from "../sync/link";
 import { deriveKey } from "../vault";
+import { discoveryUrlOf, readProfile } from "./read-profile";
 import { signInRefusals } from "./sign-in-refusals";
 import { admit, type OidcSettings, providerDown, providerId } from "./single-sign-on";
 import { findUser } from "./users";
@@ -21,7 +22,7 @@ function oidcPlugin(store: Store, oidc: OidcSettings) {
     config: [
       {
         providerId,
-        discoveryUrl: `${oidc.issuer}/.well-known/openid-configuration`,
+        discoveryUrl: discoveryUrlOf(oidc.issuer),
         clientId: oidc.clientId,
         clientSecret: oidc.clientSecret,
         authentication: "basic",
@@ -29,6 +30,7 @@ function oidcPlugin(store: Store, oidc: OidcSettings) {
         requireIdTokenVerification: true,
         disableProviderLogout: true,
         disableSignUp: true,
+        getUserInfo: (tokens) => readProfile(oidc.issuer, tokens),
         accountSubject: ({ profile }) => accountIdOf(profile),
         async mapProfileToUser(profile) {
           const { name, email, emailVerified } = profile;
