@@ -4,7 +4,7 @@ import { findRequest } from "../archive/store-requests";
 import type { ChannelRow, DeliveryRow } from "../db/schema";
 import type { Runtime } from "../runtime";
 import { personWants, webhookWants } from "./choices";
-import { sendNotice, sendTimeoutMs } from "./send-notice";
+import { sendNotice, sendTimeoutMs, unwanted } from "./send-notice";
 
 const checkEveryMs = 1000;
 const retryDelaysMs = [1, 5, 30, 120, 600, 3600, 4 * 3600].map((seconds) => seconds * 1000);
@@ -12,6 +12,7 @@ const longestDelayMs = Math.max(...retryDelaysMs);
 
 /** Asked before each attempt, so a retry reveals nothing to someone who has lost access since. */
 async function isWanted({ db }: Runtime, channel: ChannelRow, notice: Notice): Promise<boolean> {
+  if (channel.problem === unwanted) return false;
   if (notice.request && (await findRequest(db, notice.request.id))?.endedAt !== null) return false;
   const owner = await findAbsentActor(db, channel.ownerId);
   if (!owner) return false;

@@ -108,6 +108,20 @@ onEachEngine("notices", (engine) => {
       expect(JSON.stringify(items)).not.toMatch(/private-path|whsec_/);
     });
 
+    test("a webhook that answers 410 hears nothing more until it is tested", async () => {
+      const { id, verified } = await hook({}, [410]);
+      const witness = await hook();
+      for (const count of [1, 2]) {
+        await ask();
+        await expect.poll(witness.verified).toHaveLength(count);
+        await allSent();
+      }
+      expect(verified()).toHaveLength(1);
+      await testWebhook(boss, id);
+      await ask();
+      await expect.poll(verified).toHaveLength(3);
+    });
+
     test("in Slack's format a session's words cannot mention or link", async () => {
       const { verified } = await hook({ format: "slack" });
       await ask("echo '<!channel> \u202e'", "<!here> & <http://x.test|y>");

@@ -12,8 +12,9 @@ export interface PushKeys {
 export type Subscription = Omit<NewDevice, "name">;
 
 const lifetimeSeconds = 3600;
+// Some builds of Chrome use a numbered host of Google's.
 const pushServices =
-  /^https:\/\/(fcm\.googleapis\.com|[\w.-]+\.(push\.services\.mozilla|push\.apple|notify\.windows)\.com)$/;
+  /^https:\/\/(fcm\.googleapis\.com|jmt\d+\.google\.com|[\w.-]+\.(push\.services\.mozilla|push\.apple|notify\.windows)\.com)$/;
 
 /** Derived from the encryption key, so that they need no storing and are the same after a restart. */
 export function derivePushKeys(secret: string): PushKeys {
@@ -27,6 +28,9 @@ export function derivePushKeys(secret: string): PushKeys {
 export const mayPushTo = (actor: Actor, endpoint: string) =>
   pushServices.test(new URL(endpoint).origin) || hasScope(actor, "webhooks:manage");
 
+/** It must be an https: address, and Apple refuses one on `localhost`. */
+const contactOf = (site: string) => `https://${new URL(site).host.replace(/^localhost(?=:|$)/, "127.0.0.1")}`;
+
 /** Encrypted for the device: its push service reads none of it. */
 export function buildPush(
   subscription: Subscription,
@@ -39,7 +43,7 @@ export function buildPush(
     headers,
     body: encrypted,
   } = generateRequestDetails(subscription, JSON.stringify({ title, body, path, at }), {
-    vapidDetails: { ...keys, subject: site.replace(/^http:/, "https:") },
+    vapidDetails: { ...keys, subject: contactOf(site) },
     TTL: lifetimeSeconds,
     urgency: "high",
   });

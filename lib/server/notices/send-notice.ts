@@ -8,7 +8,10 @@ import { buildWebhook } from "./webhook-formats";
 // Taken before Next replaces it with a caching wrapper.
 const { fetch } = globalThis;
 
-export const sendTimeoutMs = 10_000;
+export const sendTimeoutMs = 15_000;
+
+/** Standard Webhooks asks a sender to stop at this status. Slack gives it for an archived channel. */
+export const unwanted = "The receiver answered with status 410, so it gets nothing more until it is tested.";
 
 export interface Failure {
   problem: string;
@@ -21,6 +24,7 @@ export const targetOf = <Target>({ vault }: Runtime, channel: ChannelRow): Targe
   JSON.parse(vault.open(channel.sealedTarget));
 
 function readRefusal({ status, headers }: Response): Failure {
+  if (status === 410) return { status, problem: unwanted };
   const mayPass = status >= 500 || status === 408 || status === 429;
   const asked = headers.get("retry-after") ?? "";
   const retryAfterMs = Number(asked) * 1000 || Date.parse(asked) - Date.now() || 0;
