@@ -6,7 +6,8 @@ import { imageTypes, maxImageBytes, maxImages, maxPromptLength } from "./prompt-
 const name = z.string().min(1).max(300);
 const maxBase64Length = Math.ceil(maxImageBytes / 3) * 4;
 
-export const maxPromptBodyBytes = maxImages * maxBase64Length + 2 * 1024 * 1024;
+/** The images, and some 2 MiB for the rest. */
+export const maxPromptBodyBytes = (Math.ceil((maxImages * maxBase64Length) / 2 ** 20) + 2) * 2 ** 20;
 
 const imageSchema = z.object({
   name,

@@ -1,4 +1,12 @@
-import { applyEdits, findNodeAtLocation, format, modify, parseTree, visit } from "jsonc-parser";
+import {
+  applyEdits,
+  createScanner,
+  findNodeAtLocation,
+  format,
+  modify,
+  parseTree,
+  visit,
+} from "jsonc-parser";
 import type { Dialect } from "../dialect";
 import { AppError } from "../errors";
 import { bomLength, type Fields, isFields, lineEndOf } from "./frontmatter";
@@ -43,6 +51,18 @@ function withLostComments(before: string, after: string, path: KeyPath): string 
   return after.slice(0, offset) + lines + after.slice(offset);
 }
 
+/** The library would remove an only entry and leave its trailing comma, which is then a syntax error. */
+function withoutLoneComma(text: string, path: KeyPath): string {
+  const root = parseTree(text);
+  const [only, second] = (root && findNodeAtLocation(root, path.slice(0, -1)))?.children ?? [];
+  if (!only || second) return text;
+  const scanner = createScanner(text, true);
+  scanner.setPosition(only.offset + only.length);
+  scanner.scan();
+  const next = scanner.getTokenOffset();
+  return text[next] === "," ? text.slice(0, next) + text.slice(next + 1) : text;
+}
+
 /** Comments, order and all other values stay. Undefined removes the key, and an index of -1 appends to a list. */
 export function setInConfig(
   text: string,
@@ -51,7 +71,8 @@ export function setInConfig(
   place: "first" | "last" = "last",
 ): string {
   const start = bomLength(text);
-  const source = text.slice(start).trim() ? text.slice(start) : emptyConfig;
+  const written = text.slice(start).trim() ? text.slice(start) : emptyConfig;
+  const source = value === undefined ? withoutLoneComma(written, path) : written;
   const indent = /^[ \t]+(?=")/m.exec(source)?.[0] ?? "  ";
   const eol = lineEndOf(source);
   const formattingOptions = { insertSpaces: !indent.includes("\t"), tabSize: indent.length, eol };

@@ -1,7 +1,7 @@
 import type { Dialect } from "../dialect";
 import type { Rule } from "../rules";
 import { fromTyped, requireFields, withBody, withFields } from "./edit-text";
-import { bodyOf, type Fields, isFields, lineEndOf } from "./frontmatter";
+import { asText, bodyOf, type Fields, isFields, lineEndOf } from "./frontmatter";
 import type { Kind } from "./paths";
 import { formatOf, rulesOf, splitModel } from "./read-agent";
 
@@ -34,7 +34,7 @@ export function withPath(fields: Fields, [key = "", ...rest]: string[], value: u
 /** 2.x can hold the variant inside `model`, and for a command has no other place. */
 function joinedModelOf({ kind, dialect }: FileType, fields: Fields) {
   const isJoined =
-    dialect === 2 && (kind === "command" || isFields(fields.model) || String(fields.model).includes("#"));
+    dialect === 2 && (kind === "command" || isFields(fields.model) || asText(fields.model).includes("#"));
   if (!isJoined || kind === "skill") return undefined;
   return splitModel(
     isFields(fields.model) || typeof fields.model === "string" ? (fields.model as string) : undefined,
@@ -74,7 +74,7 @@ export function setFields(type: FileType, text: string, changes: Fields): string
   let fields = requireFields(text);
   let edited = text;
   for (const [field, value] of Object.entries(changes)) {
-    if (bodyFields.includes(field)) edited = withTrimmedBody(edited, String(value ?? ""));
+    if (bodyFields.includes(field)) edited = withTrimmedBody(edited, asText(value));
     else fields = withField(type, fields, field, value);
   }
   return withFields(edited, fields);

@@ -9,10 +9,12 @@ const slotPattern = /\$(ARGUMENTS|[1-9]\d*)/g;
 const shellPattern = /!`([^`]+)`/;
 const filePattern = /(?<![\w`])@(?=[^\s`,])(\.?[^\s`,.]*(?:\.[^\s`,.]+)*)/;
 
+export const slotsIn = (template: string) => [...template.matchAll(slotPattern)].map(([, slot]) => slot);
+
 /** The highest number takes all remaining arguments, and a template without slots gets them at its end. */
 export function fillArguments(template: string, typed: string): string {
   const words = (typed.match(argumentPattern) ?? []).map((word) => word.replace(/^["']|["']$/g, ""));
-  const slots = [...template.matchAll(slotPattern)].map(([, slot]) => slot);
+  const slots = slotsIn(template);
   const highest = slots.reduce((most, slot) => Math.max(most, Number(slot) || 0), 0);
   const filled = template.trim().replace(slotPattern, (_, slot: string) => {
     if (slot === "ARGUMENTS") return typed;

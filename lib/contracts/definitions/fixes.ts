@@ -3,7 +3,7 @@ import { effects, type Rule } from "../rules";
 import { toPermission, withPath } from "./edit-fields";
 import { readFields, withFields } from "./edit-text";
 import { commonTools } from "./field-schemas";
-import { bomLength, type Fields, findLayout, isFields, lineEndOf } from "./frontmatter";
+import { asText, bomLength, type Fields, findLayout, isFields, lineEndOf } from "./frontmatter";
 import type { Located } from "./paths";
 import { type Finding, findProblems } from "./problems";
 import { actionFor, rulesOf, splitModel } from "./read-agent";
@@ -140,7 +140,7 @@ function strayRules({ tools, permissions }: Fields): Rule[] {
       effect,
     }));
   if (permissions || isFields(tools)) return rulesOf(permissions);
-  const allowed = String(tools)
+  const allowed = asText(tools)
     .toLowerCase()
     .split(/\s*,\s*/);
   // A list says that only these may be used. Allowing them outright would lift the project's own rules.

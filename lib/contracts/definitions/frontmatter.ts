@@ -13,6 +13,12 @@ const maxValues = 20_000;
 export const isFields = (value: unknown): value is Fields =>
   typeof value === "object" && value !== null && Object.getPrototypeOf(value) === Object.prototype;
 
+/** For a field that should be a text. `String` would throw at a map with a key called `toString`. */
+export function asText(value: unknown): string {
+  if (Array.isArray(value)) return value.map(asText).join();
+  return isFields(value) ? "" : String(value ?? "");
+}
+
 /** Where the parts of a file lie. The frontmatter is whole lines, without its fences. */
 export interface Layout {
   language: string;

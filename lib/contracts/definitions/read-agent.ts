@@ -1,7 +1,7 @@
 import type { Dialect } from "../dialect";
 import type { Rule } from "../rules";
 import { fieldSchemas, hexColor, type NativeModel } from "./field-schemas";
-import { type Fields, isFields } from "./frontmatter";
+import { asText, type Fields, isFields } from "./frontmatter";
 import { type Fault, note, type Reading, readIfValid } from "./reading";
 
 const nativeOnlyKeys = ["permissions", "request", "system", "disabled"];
@@ -17,7 +17,7 @@ function isReadAsNative(fields: Fields): boolean {
 /** The format that edits are written in. One that could be either gets 1.x's, which both versions load. */
 export function formatOf(fields: Fields, dialect: Dialect): "classic" | "native" {
   if (dialect === 1 || !isReadAsNative(fields)) return "classic";
-  const hasNativeModel = isFields(fields.model) || String(fields.model).includes("#");
+  const hasNativeModel = isFields(fields.model) || asText(fields.model).includes("#");
   return hasNativeModel || nativeOnlyKeys.some((key) => key in fields) ? "native" : "classic";
 }
 
@@ -70,7 +70,7 @@ function findClassicFaults(fields: Fields, dialect: Dialect, name: string): Faul
         at: ["tools", tool],
       });
   }
-  if (dialect === 1 && String(fields.name ?? name) in Object.prototype)
+  if (dialect === 1 && asText(fields.name ?? name) in Object.prototype)
     faults.push({ cause: "opencode 1 cannot have an agent of this name.", harm: "breaks", at: 1 });
   if (dialect === 2) return faults;
   if ("permissions" in fields)

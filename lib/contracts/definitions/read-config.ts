@@ -6,8 +6,9 @@ import {
   printParseErrorCode,
 } from "jsonc-parser";
 import type { Dialect } from "../dialect";
+import { isNestedTooDeeply, nestedTooDeeply } from "./config-depth";
 import { v1ConfigSchema } from "./field-schemas";
-import { type Fields, isFields } from "./frontmatter";
+import { asText, type Fields, isFields } from "./frontmatter";
 import type { Kind } from "./paths";
 import { readAgent, readNative } from "./read-agent";
 import { readCommand } from "./read-definition";
@@ -35,7 +36,7 @@ function readDefinitions(config: Fields, dialect: Dialect): ConfigReading["defin
     read: (fields: Fields, name: string, body: string) => Reading,
   ) {
     return Object.entries(isFields(config[key]) ? config[key] : {}).flatMap(([name, fields]) => {
-      const settings = isFields(fields) && read(fields, name, String(fields[bodyKey] ?? "")).settings;
+      const settings = isFields(fields) && read(fields, name, asText(fields[bodyKey])).settings;
       return settings ? [{ kind, settings: { ...settings, name } }] : [];
     });
   }
@@ -54,6 +55,8 @@ export function readConfig(text: string, dialect: Dialect): ConfigReading {
   // opencode fills references in before it parses, so one may stand for a whole value.
   const source = text.replace(/^\uFEFF/, "").replace(/(?<=":\s{0,20})\{(env|file):[^}"]+\}/g, '"$&"');
   if (source === "") return { ...nothing, fields: {}, isLoaded: dialect === 1 };
+  if (isNestedTooDeeply(source))
+    return { ...nothing, faults: [{ cause: `It ${nestedTooDeeply}.`, harm: "unchecked", at: 1 }] };
 
   const errors: ParseError[] = [];
   const tree = parseTree(source, errors, { allowTrailingComma: true });

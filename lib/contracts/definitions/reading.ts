@@ -49,8 +49,11 @@ export interface Reading {
 
 export const note = (cause: string, ...at: PropertyKey[]): Fault => ({ cause, harm: "note", at });
 
+// Each is looked up in the text, and nobody mends more at once.
+const maxFaults = 50;
+
 export function faultsOf(issues: z.core.$ZodIssue[], harm: Harm): Fault[] {
-  return issues.flatMap((issue) => {
+  return issues.slice(0, maxFaults).flatMap((issue) => {
     const { path, message } = issue;
     // Of a map with one wrong value, that value is at fault and not the map.
     const inner =

@@ -73,6 +73,7 @@ export const fieldChangeSchema = z.object({
   version,
   set: z
     .record(z.string().max(200), z.unknown())
+    .refine((set) => Object.keys(set).length <= 200, "names more than 200 fields")
     .describe("Frontmatter keys, or `body`. Null removes a key."),
 });
 export type FieldChange = z.output<typeof fieldChangeSchema>;

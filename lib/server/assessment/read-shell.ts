@@ -20,14 +20,24 @@ export interface ShellReading {
   understood: boolean;
 }
 
+interface Surroundings {
+  /** Of shells inside each other. */
+  depth: number;
+  /** The script itself, and each substitution that a node lies in. */
+  scripts: number;
+  piped: boolean;
+  quoted: boolean;
+}
+
 const maxLength = 200_000;
 const maxNestedScripts = 4;
 const maxCommands = 2000;
 // Each level of nesting has the parser read the rest again.
 const maxExpansions = 1000;
+const maxNestedSubstitutions = 20;
 
 const isTooMuch = (script: string) =>
-  script.length > maxLength || script.split(/\$[({]/).length > maxExpansions;
+  script.length > maxLength || script.split(/\$[({]|[<>]\(/).length > maxExpansions;
 
 const plainNodes = /^(Script|Statement|AndOr|Pipeline|Command|Word|Literal|SingleQuoted|DoubleQuoted)$/;
 // opencode runs the user's own shell, and zsh, fish and PowerShell would read these otherwise than bash does.
@@ -72,7 +82,12 @@ export function readShell(source: string): ShellReading {
 
   const words: Word[] = [];
 
-  function visit(node: SyntaxNode, within: { depth: number; piped: boolean; quoted: boolean }): void {
+  function visit(node: SyntaxNode, within: Surroundings): void {
+    const scripts = within.scripts + (node.type === "Script" ? 1 : 0);
+    if (scripts > maxNestedSubstitutions + 1) {
+      reading.understood = false;
+      return;
+    }
     reading.plain &&= isPlain(node, within.quoted);
     if (node.type === "Script" && node.errors?.length) reading.understood = false;
     if (node.type === "Word") words.push(node);
@@ -84,7 +99,7 @@ export function readShell(source: string): ShellReading {
     const quoted = within.quoted || node.type === "DoubleQuoted";
     forEachChild(node, (child) => {
       const piped = within.piped || (node.type === "Pipeline" && child !== node.commands[0]);
-      visit(child, { ...within, piped, quoted });
+      visit(child, { ...within, scripts, piped, quoted });
     });
     if (node.type !== "Command" || !command) return;
     command.fed ||= reading.commands.length !== countWithIt;
@@ -93,10 +108,16 @@ export function readShell(source: string): ShellReading {
 
   function readScript(script: string, depth: number): void {
     if (isTooMuch(script) || depth > maxNestedScripts) reading.understood = false;
-    else visit(parse(script), { depth, piped: false, quoted: false });
+    else visit(parse(script), { depth, scripts: 0, piped: false, quoted: false });
   }
 
-  readScript(source, 0);
+  try {
+    readScript(source, 0);
+  } catch (error) {
+    // Substitutions inside each other can exhaust the stack, and the request must still reach the inbox.
+    if (!(error instanceof RangeError)) throw error;
+    reading.understood = false;
+  }
   if (reading.commands.splice(maxCommands).length > 0) reading.understood = false;
   const plain = reading.plain && reading.understood && holdsOnly(source, words);
   return { ...reading, plain, mentions: words.map(({ value }) => value) };

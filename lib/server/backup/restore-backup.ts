@@ -2,7 +2,7 @@ import { createInterface } from "node:readline";
 import { pipeline, type Readable } from "node:stream";
 import { createGunzip } from "node:zlib";
 import { sql } from "kysely";
-import { AppError } from "@/lib/contracts/errors";
+import { AppError, messageOf } from "@/lib/contracts/errors";
 import { bulkInsert } from "../db/bulk-insert";
 import { type Store, write } from "../db/helpers";
 import { findMigration, migrate, migrationNames } from "../db/migrate";
@@ -61,7 +61,12 @@ async function loadRows(store: Store, lines: AsyncGenerator<unknown>): Promise<n
     }
     const insert = entry && tables.get(entry.table);
     if (!insert) throw damaged();
-    await insert(entry.rows);
+    await insert(entry.rows).catch((error) => {
+      throw new AppError(
+        "invalid",
+        `The database refused the backup's ${entry.table} (${messageOf(error)}), so nothing was restored.`,
+      );
+    });
     loaded += entry.rows.length;
   }
   if (loaded !== promised) throw damaged();

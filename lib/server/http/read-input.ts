@@ -2,8 +2,10 @@ import type { z } from "zod";
 import type { Endpoint } from "@/lib/contracts/endpoint";
 import { AppError } from "@/lib/contracts/errors";
 import { formatBytes } from "@/lib/contracts/format";
+import { checkJsonLimits } from "@/lib/contracts/json-limits";
 
 const usualBodyBytes = 256 * 1024;
+const maxBodyValues = 50_000;
 
 export async function readBytes(
   request: Request,
@@ -22,8 +24,10 @@ export async function readBytes(
 }
 
 function parseBody(bytes: Buffer): unknown {
+  const json = new TextDecoder().decode(bytes);
+  checkJsonLimits(json, maxBodyValues);
   try {
-    return bytes.length === 0 ? {} : JSON.parse(new TextDecoder().decode(bytes));
+    return json === "" ? {} : JSON.parse(json);
   } catch {
     throw new AppError("bad_request", "The body is not valid JSON.");
   }

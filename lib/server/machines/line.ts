@@ -1,7 +1,9 @@
 import { promisify } from "node:util";
 import { gunzip } from "node:zlib";
 import { z } from "zod";
-import { AppError, errorStatus, unpackError } from "@/lib/contracts/errors";
+import { AppError, errorStatus, isAppError, unpackError } from "@/lib/contracts/errors";
+import { formatBytes } from "@/lib/contracts/format";
+import { checkJsonLimits, maxSessionValues } from "@/lib/contracts/json-limits";
 import type { Call, Hello } from "@/lib/contracts/machine-endpoints";
 import { graceMs, pollMs } from "@/lib/contracts/machine-terms";
 import type { RemoteEvent } from "../opencode/adapter";
@@ -12,25 +14,29 @@ const callTimeoutMs = 90_000;
 const maxFrameBytes = 256 * 1024 * 1024;
 
 const codes = Object.keys(errorStatus);
-const framesSchema = z.array(
-  z.discriminatedUnion("type", [
-    z.object({ type: z.literal("event"), event: z.looseObject({ type: z.string() }) }),
-    z.object({
-      type: z.literal("result"),
-      id: z.number(),
-      value: z.unknown().optional(),
-      error: z
-        .object({ code: z.enum(codes), message: z.string().max(5000), status: z.number().optional() })
-        .optional(),
-    }),
-  ]),
-);
+const frameSchema = z.discriminatedUnion("type", [
+  z.object({ type: z.literal("event"), event: z.looseObject({ type: z.string() }) }),
+  z.object({
+    type: z.literal("result"),
+    id: z.number(),
+    value: z.unknown().optional(),
+    error: z
+      .object({ code: z.enum(codes), message: z.string().max(5000), status: z.number().optional() })
+      .optional(),
+  }),
+]);
 
 async function unpackFrames(gzipped: Uint8Array): Promise<Frame[]> {
   try {
-    const json = await promisify(gunzip)(gzipped, { maxOutputLength: maxFrameBytes });
-    return framesSchema.parse(JSON.parse(json.toString())) as Frame[];
-  } catch {
+    const json = `${await promisify(gunzip)(gzipped, { maxOutputLength: maxFrameBytes })}`;
+    // A tool's result may be nested as deeply as it likes.
+    checkJsonLimits(json, maxSessionValues, Infinity);
+    // One by one, or the faults of them all would be collected first.
+    return (JSON.parse(json) as unknown[]).map((frame) => frameSchema.parse(frame) as Frame);
+  } catch (error) {
+    if (isAppError(error)) throw error;
+    if ((error as NodeJS.ErrnoException).code === "ERR_BUFFER_TOO_LARGE")
+      throw new AppError("too_large", `The body unpacks to more than ${formatBytes(maxFrameBytes)}.`);
     throw new AppError("bad_request", "This is not what a connector sends.");
   }
 }

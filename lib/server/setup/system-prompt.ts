@@ -1,5 +1,6 @@
 import { parse } from "jsonc-parser";
 import { z } from "zod";
+import { isNestedTooDeeply } from "@/lib/contracts/definitions/config-depth";
 import { bodyOf, parseFrontmatter } from "@/lib/contracts/definitions/frontmatter";
 import { setupPaths } from "@/lib/contracts/definitions/paths";
 import { relativeTo } from "@/lib/contracts/file-changes";
@@ -40,7 +41,8 @@ function titleOf(text: string, directory: string): string {
 
 async function readLast({ masker }: Context, place: Place): Promise<SystemPrompt["last"]> {
   const json = await readInside(place, setupPaths(place.isGlobal).lastPrompt);
-  const { data } = recordSchema.safeParse(parse(json ?? ""));
+  if (json === undefined || isNestedTooDeeply(json)) return null;
+  const { data } = recordSchema.safeParse(parse(json));
   if (!data) return null;
   const { opening, rest, ...sent } = masker.json(data);
   const sections = [

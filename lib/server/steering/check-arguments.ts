@@ -1,4 +1,4 @@
-import { expandCommand, type Piece } from "@/lib/contracts/definitions/expand-command";
+import { expandCommand, type Piece, slotsIn } from "@/lib/contracts/definitions/expand-command";
 import { tryRules, type Whereabouts } from "@/lib/contracts/definitions/try-rules";
 import { AppError } from "@/lib/contracts/errors";
 import type { Rule } from "@/lib/contracts/rules";
@@ -19,6 +19,8 @@ export interface CommandSetting extends Whereabouts {
 
 // opencode 1 fills in with `replaceAll`, twice over, so these would be replaced in their turn.
 const replacedAgain = /\$([`'&]|ARGUMENTS)/;
+
+const maxFilledLength = 2_000_000;
 
 const piecesOf = (kind: Piece["kind"], template: string, typed: string) =>
   expandCommand(template, typed).flatMap((piece) => (piece.kind === kind ? piece.text : []));
@@ -59,6 +61,11 @@ export function checkArguments(setting: CommandSetting, typed: string): void {
     throw new AppError(
       "invalid",
       `Wheelhouse cannot read what /${name} does with arguments, so it runs only without them.`,
+    );
+  if (slotsIn(template).length * typed.length > maxFilledLength)
+    throw new AppError(
+      "too_large",
+      `/${name} would repeat these arguments to more than ${maxFilledLength} characters.`,
     );
   const [special] = replacedAgain.exec(typed) ?? [];
   if (special)

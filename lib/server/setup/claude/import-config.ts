@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import { type ParseError, parse } from "jsonc-parser";
+import { isNestedTooDeeply, nestedTooDeeply } from "@/lib/contracts/definitions/config-depth";
 import {
   emptyConfig,
   mcpFormatOf,
@@ -63,6 +64,7 @@ export type ConfigAdditions = ReturnType<typeof createConfigAdditions>;
 export async function readJson(place: Place, path: string): Promise<Fields | undefined> {
   const text = await readInside(place, path);
   if (text === undefined) return undefined;
+  if (isNestedTooDeeply(text)) throw new AppError("invalid", `${path} ${nestedTooDeeply}.`);
   const errors: ParseError[] = [];
   const value = parse(text, errors, { allowTrailingComma: true });
   if (errors.length === 0 && isFields(value)) return value;

@@ -17,7 +17,7 @@ export function translateServer(name: string, entry: unknown, notes: string[]): 
       ? { type: "local", command: [server.command, ...server.args], environment: server.env }
       : { type: "remote", url: server.url, headers: server.headers };
   const withReferences = (text: string) =>
-    text.replace(/\$\{(\w+)(:-[^}]*)?\}/g, (_, variable: string, fallback?: string) => {
+    text.replace(/\$\{(\w+)(:-[^}]{0,1000})?\}/g, (_, variable: string, fallback?: string) => {
       if (fallback) notes.push(`${name}: opencode has no default for a variable, so set ${variable}.`);
       return `{env:${variable}}`;
     });

@@ -1,6 +1,6 @@
 import { toPermission } from "@/lib/contracts/definitions/edit-fields";
 import { toolsWithoutPatterns } from "@/lib/contracts/definitions/field-schemas";
-import type { Fields } from "@/lib/contracts/definitions/frontmatter";
+import { asText, type Fields } from "@/lib/contracts/definitions/frontmatter";
 import type { Dialect } from "@/lib/contracts/dialect";
 import { AppError } from "@/lib/contracts/errors";
 import { findDecidingRule, matchesPattern, type Rule } from "@/lib/contracts/rules";
@@ -29,6 +29,8 @@ const toolNames = new Map(
     question: ["AskUserQuestion"],
   }).flatMap(([tool, names]) => names.map((name) => [name.toLowerCase(), tool] as const)),
 );
+// Each is compared with all the others.
+const maxPatterns = 500;
 // They only manage a command that Bash has started.
 const grantNothing = /^(bashoutput|kill(shell|bash))$/;
 
@@ -37,7 +39,7 @@ const entryShape = /[\w.-][\w*.-]*( ?\((?:[^()]|\([^()]*\))*\))?|(?<=^|[,[] ?)["
 
 /** From a list, or from a text whose commas may stand inside brackets. */
 function entriesOf(value: unknown): string[] {
-  const text = [value ?? []].flat().join(",");
+  const text = asText(value);
   if (/[()]/.test(text.replace(entryShape, "")))
     throw new AppError(
       "invalid",
@@ -66,13 +68,15 @@ function patternsOf(action: string, written: string | undefined): string[] {
 }
 
 function parse(value: unknown, surroundings: Surroundings, notes: string[]) {
-  return entriesOf(value).flatMap((entry) => {
+  const parsed = entriesOf(value).flatMap((entry) => {
     const [, name = "", written] = /^([^( ]+) ?(?:\((.*)\))?$/s.exec(entry) ?? [];
     if (grantNothing.test(name.toLowerCase())) return [];
     const actions = actionsOf(name, surroundings);
     if (actions.length === 0) notes.push(`${entry} has no equivalent.`);
     return actions.flatMap((action) => patternsOf(action, written).map((pattern) => ({ action, pattern })));
   });
+  if (parsed.length > maxPatterns) throw new AppError("invalid", `It lists more than ${maxPatterns} tools.`);
+  return parsed;
 }
 
 /**

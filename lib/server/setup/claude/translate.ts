@@ -1,6 +1,6 @@
 import { withFields } from "@/lib/contracts/definitions/edit-text";
 import { hexColor } from "@/lib/contracts/definitions/field-schemas";
-import type { Fields } from "@/lib/contracts/definitions/frontmatter";
+import { asText, type Fields } from "@/lib/contracts/definitions/frontmatter";
 import { findNameFault } from "@/lib/contracts/definitions/paths";
 import { AppError } from "@/lib/contracts/errors";
 import type { ImportChoices } from "@/lib/contracts/setup";
@@ -33,8 +33,7 @@ const colors = new Map(
 );
 const limitKeys = ["tools", "allowedTools", "allowed-tools", "disallowedTools", "disallowed-tools"];
 
-const textOf = (value: unknown) =>
-  value === undefined || value === null ? undefined : String(value).trim() || undefined;
+const textOf = (value: unknown) => asText(value).trim() || undefined;
 
 function translateModel(value: unknown, { models }: Setting, notes: string[]): string | undefined {
   const named = textOf(value)?.toLowerCase();
@@ -62,7 +61,7 @@ export function translateAgent(text: string, fileName: string, setting: Setting)
   const name = builtInAgents.includes(own.toLowerCase()) || own in Object.prototype ? `claude-${own}` : own;
   if (given && name !== given) notes.push(`It is called ${name} here.`);
   const color = textOf(fields.color)?.toLowerCase() ?? "";
-  const steps = Number(fields.maxTurns);
+  const steps = Number(textOf(fields.maxTurns));
   const translated = {
     description: textOf(fields.description),
     mode: "subagent",
