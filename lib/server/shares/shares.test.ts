@@ -1,13 +1,9 @@
-import { writeFileSync } from "node:fs";
-import { join } from "node:path";
-import { beforeAll, describe, expect, inject, test, vi } from "vitest";
-import { editsSchema, newShareSchema } from "@/lib/contracts/shares";
+import { beforeAll, describe, expect, test, vi } from "vitest";
+import { editsSchema } from "@/lib/contracts/shares";
 import { writeFiles } from "@/lib/demo/repository";
 import { bash, task } from "@/lib/demo/scripted-model";
-import { enrol } from "@/lib/testing/enrol";
 import { fakeSecrets } from "@/lib/testing/fake-secrets";
-import { followedServer } from "@/lib/testing/followed-server";
-import { runOpencode } from "@/lib/testing/opencode-command";
+import { pairings, sharingTeam } from "@/lib/testing/sharing-team";
 import { personWants } from "../notices/choices";
 import { shareServer } from "../servers/share-server";
 import { setAudience } from "./audience";
@@ -15,51 +11,21 @@ import { addComment, deleteComment, listThreads, sendFeedback } from "./comments
 import { editDraft, eraseOldDrafts } from "./drafts";
 import { exportSession, exportShare } from "./export-transcript";
 import { createPublicLink, requireLinkedShare, setSharingSettings } from "./public-links";
-import { createShare, publishDraft, revokeShare, updateShare, uploadShare } from "./publish";
+import { publishDraft, revokeShare, updateShare, uploadShare } from "./publish";
 import { getShare, listShares } from "./read-shares";
-import { listSnapshotChanges, listSnapshotMessages } from "./read-snapshot";
+import { listSnapshotChanges } from "./read-snapshot";
 import { askForReview, giveVerdict } from "./reviews";
 import { requireShare } from "./share-access";
 
-const allowAll = (dialect) => () => (dialect === 1 ? { permission: {} } : { permissions: [] });
-
-describe.each([
-  [1, "sqlite"],
-  [2, inject("postgresUrl") ? "postgres" : "sqlite"],
-])("sharing a session of opencode %i", (dialect, engine) => {
-  const world = followedServer(dialect, engine, allowAll(dialect));
+describe.each(pairings)("sharing a session of opencode %i", (dialect, engine) => {
+  const { world, runSession, share, messagesOf, edit } = sharingTeam(dialect, engine);
   let [owner, reader, watcher] = [];
-  beforeAll(async () => {
-    await enrol(world.app, "admin");
-    owner = await enrol(world.app, "member", "Owner", "owner@example.com");
-    reader = await enrol(world.app, "member", "Reader Two", "reader@example.com");
-    watcher = await enrol(world.app, "viewer", "审阅者");
+  beforeAll(() => {
+    ({ owner, reader, watcher } = world);
   });
 
-  async function runSession(steps = [{ text: "Done." }], options = {}) {
-    const { id } = await world.agents.run(steps, options);
-    await world.settled(id, steps.length);
-    let answers = steps.length;
-    return {
-      id,
-      sessionId: (await world.server.session(id)).id,
-      async turn(words, more = [{ text: "Again." }]) {
-        await world.agents.driver.prompt(id, `${world.agents.promptFor(more)} ${words}`);
-        answers += more.length;
-        await world.settled(id, answers);
-      },
-    };
-  }
-  const share = async (sessionId, more = {}) =>
-    (await createShare(owner, newShareSchema.parse({ sessionId, ...more }))).id;
-  const messagesOf = async (context, id, query = {}) =>
-    (await listSnapshotMessages(context.db, await requireShare(context, id), { limit: 500, ...query })).items;
   const changesOf = async (id) =>
     (await listSnapshotChanges(owner.db, await requireShare(owner, id), { limit: 20 })).items;
-  const edit = (file, oldString, newString) => ({
-    name: "edit",
-    input: { filePath: `${world.agents.project}/${file}`, oldString, newString },
-  });
 
   async function everythingIn(context, id) {
     const detail = await getShare(context, id);
@@ -376,138 +342,6 @@ describe.each([
       parts: [{ text: "Noted." }],
     });
     expect(JSON.stringify(messages)).not.toContain("file-content");
-  });
-
-  test("an export imports as a new session without rules, goes on working and costs nothing twice", async () => {
-    await writeFiles(world.agents.project, { "e.txt": "old\n" });
-    const { id, sessionId, turn } = await runSession([
-      {
-        reasoning: "Hm.",
-        tools: [bash("echo 你好"), edit("e.txt", "old", "new"), edit("missing", "a", "b")],
-      },
-      { text: "Done." },
-    ]);
-    await world.agents.attach(
-      id,
-      world.agents.promptFor([{ text: "Seen." }]),
-      "note.txt",
-      "text/plain",
-      btoa("attached"),
-    );
-    await world.settled(id, 3);
-    const rule =
-      dialect === 1
-        ? { permission: [{ permission: "bash", pattern: "*", action: "allow" }] }
-        : { permissions: [{ action: "shell", resource: "*", effect: "allow" }] };
-    await world.agents.driver.session("PATCH", id, "", rule);
-    const visible = (messages) =>
-      messages
-        .filter(({ parts }) => parts.length > 0)
-        .map(({ role, parts }) => [
-          role,
-          parts.map(({ type, text, name, input, output, status, diff }) => ({
-            type,
-            text,
-            name,
-            input,
-            output,
-            status,
-            diff,
-          })),
-        ]);
-    const before = {
-      messages: visible(await world.server.messages(id)),
-      totals: (await world.app.stats()).totals,
-    };
-
-    for (const response of [
-      await exportSession(owner, sessionId, "json"),
-      await exportShare(owner, await share(sessionId), "json"),
-    ]) {
-      const json = await response.text();
-      const { info } = JSON.parse(json);
-      expect(json).not.toMatch(new RegExp(`${id}|"permissions?"`));
-      const file = join(world.scratch.directory(), "export.json");
-      writeFileSync(file, json);
-      await runOpencode(world.agents, "import", file);
-      await world.whileCutOff(async () => {});
-      await expect.poll(async () => visible(await world.server.messages(info.id))).toEqual(before.messages);
-      expect((await world.server.session(info.id)).directory).toBe(world.agents.project);
-      if (response.headers.get("content-disposition").includes("session-")) {
-        expect((await world.app.stats()).totals).toEqual(before.totals);
-        continue;
-      }
-      const prompt = world.agents.promptFor([{ text: "Carried on." }]);
-      await world.agents.driver.prompt(info.id, prompt);
-      await world.settled(info.id, 4);
-      expect(world.agents.model.heard(prompt)).toContain("你好");
-    }
-    await turn("The original is untouched");
-  });
-
-  test("a compacted session stays compacted when imported", async () => {
-    const { id, sessionId } = await runSession([{ text: "Long ago." }]);
-    await world.agents.compact(id);
-    await expect
-      .poll(async () =>
-        (await world.server.messages(id)).some(({ agent, finished }) => agent === "compaction" && finished),
-      )
-      .toBe(true);
-    const file = join(world.scratch.directory(), "export.json");
-    const json = await (await exportSession(owner, sessionId, "json")).text();
-    writeFileSync(file, json);
-    await runOpencode(world.agents, "import", file);
-    const prompt = world.agents.promptFor([{ text: "Carried on." }]);
-    await world.agents.driver.prompt(JSON.parse(json).info.id, prompt);
-    await expect.poll(() => world.agents.model.heard(prompt)).toContain("Carry on with the task");
-    expect(world.agents.model.heard(prompt)).not.toContain("Long ago");
-  });
-
-  test("a file from opencode's own export is taken as people save it, and alters nothing else", async () => {
-    const { id } = await runSession(
-      [
-        { tools: [bash(`echo 权限 ${fakeSecrets.openai}`)] },
-        { text: "<img src=x> ![a](http://x/y) `<b>`\n```" },
-      ],
-      { title: "From a file" },
-    );
-    const json = await runOpencode(world.agents, "export", id);
-    const before = [await world.app.stats(), await world.app.sessions()];
-    const upload = (bytes) => uploadShare(owner, Buffer.from(bytes), { draft: false });
-    const windows = json.replaceAll("\n", "\r\n");
-    const forms = [
-      json,
-      `\uFEFF${windows}`,
-      Buffer.from(`\uFEFF${windows}`, "utf16le"),
-      Buffer.from(`\uFEFF${json}`, "utf16le").swap16(),
-      `Exporting session: ${id}\n${json}`,
-      JSON.stringify({ data: JSON.parse(json) }),
-    ];
-    const read = [];
-    for (const form of forms) read.push(await messagesOf(reader, (await upload(form)).id));
-    expect(read).toEqual(forms.map(() => read[0]));
-    expect(read[0][1].parts[0].output).toContain("权限 [masked]");
-    expect([await world.app.stats(), await world.app.sessions()]).toEqual(before);
-    expect(await (await exportShare(reader, (await upload(json)).id, "markdown")).text()).toContain(
-      "> \\<img src=x> \\![a](http://x/y) `<b>`\n> ```\n",
-    );
-
-    const { info, messages } = JSON.parse(json);
-    for (const [bad, cause] of [
-      ["", /empty/],
-      ["# A transcript", /not JSON/],
-      [json.slice(0, json.length / 2), /breaks off/],
-      ['{"info": {},}', /damaged near line 1/],
-      [json.replace('"messages":', '"messages"'), /damaged near line/],
-      ['{"name": "shop"}', /not a session: info/],
-      [JSON.stringify({ info, messages: [messages[0], 5] }), /Message 2/],
-      [JSON.stringify({ info, messages: [] }), /no messages/],
-      ["[".repeat(100_000) + "]".repeat(100_000), /nested more than 100/],
-    ])
-      await expect(upload(bad)).rejects.toMatchObject({
-        code: "invalid",
-        message: expect.stringMatching(cause),
-      });
   });
 
   test("it takes the right to act, and outlives its session and its server", async () => {
