@@ -11,18 +11,32 @@ export interface StreamingText {
 }
 
 // A message cut off by a crash never finishes; the oldest make way.
-const maxMessages = 1000;
+const maxParts = 5000;
+const maxCharacters = 16_000_000;
 
 export function createStreamingText(bus: Bus): StreamingText {
   const messages = new Map<string, Map<string, TextEvent>>();
+  const held = { parts: 0, characters: 0 };
+
+  function forget(messageId: string): void {
+    for (const { text } of messages.get(messageId)?.values() ?? []) {
+      held.parts--;
+      held.characters -= text.length;
+    }
+    messages.delete(messageId);
+  }
 
   bus.subscribe((event) => {
-    if (event.type === "messages") for (const id of event.finished ?? []) messages.delete(id);
+    if (event.type === "messages") for (const id of event.finished ?? []) forget(id);
     if (event.type !== "text") return;
     const parts = messages.get(event.messageId) ?? new Map<string, TextEvent>();
-    const text = applyTextEdit(parts.get(event.partId)?.text ?? "", event);
+    const before = parts.get(event.partId)?.text;
+    const text = applyTextEdit(before ?? "", event);
     messages.set(event.messageId, parts.set(event.partId, { ...event, offset: 0, text }));
-    if (messages.size > maxMessages) messages.delete(messages.keys().next().value as string);
+    if (before === undefined) held.parts++;
+    held.characters += text.length - (before?.length ?? 0);
+    while (held.parts > maxParts || held.characters > maxCharacters)
+      forget(messages.keys().next().value as string);
   });
 
   return {

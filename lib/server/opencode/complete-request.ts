@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { isAppError } from "@/lib/contracts/errors";
-import type { RequestContent } from "@/lib/contracts/requests";
+import { type RequestContent, requestContentSchema } from "@/lib/contracts/requests";
 import { findDecidingRule } from "@/lib/contracts/rules";
 import type { MessageContent, ToolPart } from "@/lib/contracts/transcript";
 import { assessCall } from "../assessment/assess-call";
@@ -70,6 +70,12 @@ function withArguments(content: RequestContent, tool: ToolPart | undefined): Req
   return { ...content, summary: command || content.summary, input: tool.input };
 }
 
+/** Everyone's inbox takes a request's shape for granted. */
+function asReadable(content: RequestContent): RequestContent {
+  if (requestContentSchema.safeParse(content).success) return content;
+  return { kind: "unreadable", action: "unknown", summary: JSON.stringify(content, null, 2) };
+}
+
 /** A request must show even if the server refuses what surrounds it, but no grant answers it then. */
 const unlessRefused = <Answer>(lookup: Promise<Answer>) =>
   lookup.catch((error) => (isAppError(error, "unreachable") ? Promise.reject(error) : undefined));
@@ -81,11 +87,12 @@ export async function completeRequest(
   request: RawRequest,
 ): Promise<RemoteRequest> {
   const { id, session, call, resources } = request;
+  const stated = asReadable(request.content);
   const [{ tool, agent, said } = {}, surroundings] = await Promise.all([
     unlessRefused(readTurn(raw, request)),
-    request.content.kind === "permission" ? unlessRefused(raw.readSurroundings(session)) : undefined,
+    stated.kind === "permission" ? unlessRefused(raw.readSurroundings(session)) : undefined,
   ]);
-  const whole = withArguments(request.content, tool);
+  const whole = withArguments(stated, tool);
   const content = masker.json(structuredClone(whole));
   const holdsSecret = JSON.stringify(content) !== JSON.stringify(whole);
   const maskedSaid = said && masker.text(said);

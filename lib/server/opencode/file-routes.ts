@@ -30,7 +30,7 @@ export function createFileReader(transport: Transport, directory: string) {
 
   async function read(path: string): Promise<Buffer> {
     const route = `/api/fs/read/${path.split("/").map(encodeURIComponent).join("/")}?${inLocation(directory)}`;
-    return Buffer.from((await transport.send(route, { maxBytes: maxFileBytes })).body);
+    return (await transport.send(route, { maxBytes: maxFileBytes })).body;
   }
 
   /** The first step of a path that its folder does not list, which is therefore missing or a link. */

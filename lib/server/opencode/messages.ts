@@ -1,5 +1,6 @@
 import type { Dialect } from "@/lib/contracts/dialect";
 import { type MessageContent, messageContentSchema } from "@/lib/contracts/transcript";
+import { plausibleContent } from "./plausible";
 import { type KeepFile, unknownNote } from "./shared-shapes";
 import { convertV1Message, listV1Snapshotted, type V1Message } from "./v1/convert-message";
 import { convertV2Message, listV2Snapshotted } from "./v2/convert-message";
@@ -8,11 +9,12 @@ import type { V2Message } from "./v2/shapes";
 /** Converts a stored message. One in a shape we do not know is shown as such and stops nothing. */
 export function readMessage(dialect: Dialect, body: unknown, keepFile: KeepFile = () => {}): MessageContent {
   try {
-    return messageContentSchema.parse(
+    const content = messageContentSchema.parse(
       dialect === 1
         ? convertV1Message(body as V1Message, keepFile)
         : convertV2Message(body as V2Message, keepFile),
     );
+    return plausibleContent(content);
   } catch {
     return { role: "system", finished: true, parts: [unknownNote("unknown", undefined, body)] };
   }

@@ -1,8 +1,8 @@
-import { createParser } from "eventsource-parser";
 import type { z } from "zod";
 import { AppError, isAppError } from "@/lib/contracts/errors";
 import { isLoopback } from "@/lib/contracts/loopback";
 import type { Connection } from "@/lib/contracts/servers";
+import { readBody, readFrames } from "./read-body";
 
 // Taken before Next replaces it with a caching wrapper.
 const { fetch: overNetwork } = globalThis;
@@ -12,7 +12,7 @@ export type Reachable = Connection & { fetch?: (url: string, init: RequestInit) 
 
 export interface Reply {
   headers: Headers;
-  body: ArrayBuffer;
+  body: Buffer<ArrayBuffer>;
 }
 
 interface Sending {
@@ -20,7 +20,7 @@ interface Sending {
   body?: string;
   /** JSON unless given. */
   contentType?: string;
-  /** An answer that announces more is refused unread. */
+  /** A longer answer is refused. */
   maxBytes?: number;
 }
 
@@ -33,9 +33,14 @@ export interface Transport {
   follow(path: string, silenceMs: number, onFrame: (frame: unknown) => void): Promise<never>;
 }
 
+const maxRefusalBytes = 2 ** 20;
+
 export function unexpectedShape(what: string): AppError {
   return new AppError("not_opencode", `The server sent ${what} in a form that Wheelhouse does not know.`);
 }
+
+export const flooded = () =>
+  new AppError("rate_limited", "The server sends events faster than Wheelhouse can follow them.");
 
 export function parseAnswer<Schema extends z.ZodType>(schema: Schema, value: unknown, what: string) {
   const parsed = schema.safeParse(value);
@@ -43,13 +48,22 @@ export function parseAnswer<Schema extends z.ZodType>(schema: Schema, value: unk
   return parsed.data;
 }
 
-/** Undefined if the body is empty, or is not JSON. */
-export function jsonOf({ body }: Reply): unknown {
+function parseOrNothing(json: string): unknown {
   try {
-    return JSON.parse(Buffer.from(body).toString());
+    return JSON.parse(json);
   } catch {
     return undefined;
   }
+}
+
+/** Undefined if the body is empty, or is not JSON. */
+export const jsonOf = ({ body }: Reply) => parseOrNothing(body.toString());
+
+/** Once a stream holds what is not JSON, there is no telling what it has lost. */
+function parseFrame(data: string): unknown {
+  const frame = parseOrNothing(data);
+  if (frame === undefined) throw unexpectedShape("its events");
+  return frame;
 }
 
 function unreachable(url: string, error: unknown): AppError {
@@ -114,8 +128,11 @@ export function createTransport(
         redirect: "manual",
         signal: controller.signal,
       });
-      if (!response.ok) throw refusal(url, response.status, await response.text());
-      return await read(response, timer);
+      if (response.ok) return await read(response, timer);
+      const words = await readBody(response, maxRefusalBytes).catch((error) =>
+        isAppError(error, "too_large") ? "" : Promise.reject(error),
+      );
+      throw refusal(url, response.status, words.toString());
     } catch (error) {
       abort();
       throw isAppError(error) ? error : unreachable(url, error);
@@ -130,24 +147,20 @@ export function createTransport(
     signal,
     // The body is read here so that the timeout covers it, and a cut answer counts as unreachable.
     send: (path, init = {}) =>
-      exchange(path, init, requestTimeoutMs, async (response) => {
-        if (Number(response.headers.get("content-length")) > (init.maxBytes ?? Infinity))
-          throw new AppError("too_large", "The server's answer is too large.");
-        return { headers: response.headers, body: await response.arrayBuffer() };
-      }),
+      exchange(path, init, requestTimeoutMs, async (response) => ({
+        headers: response.headers,
+        body: await readBody(response, init.maxBytes),
+      })),
     follow: (path, silenceMs, onFrame) =>
       exchange(path, {}, silenceMs, async (response, timer) => {
         if (!response.body || !response.headers.get("content-type")?.includes("text/event-stream")) {
           throw unexpectedShape("its events");
         }
-        const parser = createParser({
-          onEvent: ({ data }) => onFrame(JSON.parse(data)),
-          onComment: () => onFrame(undefined),
-        });
-        for await (const chunk of response.body.pipeThrough(new TextDecoderStream())) {
+        await readFrames(response.body, (data) => {
+          // Only a whole frame counts, or a line that never ends would pass for a living stream.
           timer.refresh();
-          parser.feed(chunk);
-        }
+          onFrame(data === undefined ? undefined : parseFrame(data));
+        });
         throw new AppError("unreachable", `The server at ${url} closed the connection.`);
       }),
   };

@@ -1,62 +1,11 @@
 import type { Masker } from "../masking/masker";
-import type { Adapter, RawAdapter, RawEvent, RemoteEvent, RemoteSession, RequestAddress } from "./adapter";
+import type { Adapter, RawAdapter, RawEvent, RemoteSession, RequestAddress } from "./adapter";
 import { completeRequest } from "./complete-request";
+import { readPage } from "./read-page";
+import { createTextMasking } from "./text-masking";
+import { flooded } from "./transport";
 
-interface Draft {
-  address: { sessionId: string; messageId: string; partId: string };
-  raw: string;
-  shown: string;
-  timer?: NodeJS.Timeout;
-}
-
-function sharedPrefixLength(before: string, after: string): number {
-  if (after.startsWith(before)) return before.length;
-  let length = 0;
-  while (before[length] === after[length]) length++;
-  return length;
-}
-
-/** Collects deltas and masks each part as a whole, since a secret can be split across them. */
-function createTextMasking(masker: Masker, emit: (event: RemoteEvent) => void) {
-  const drafts = new Map<string, Draft>();
-
-  function show(draft: Draft, masked: string): void {
-    clearTimeout(draft.timer);
-    draft.timer = undefined;
-    if (masked === draft.shown) return;
-    const offset = sharedPrefixLength(draft.shown, masked);
-    draft.shown = masked;
-    emit({ type: "text", ...draft.address, offset, text: masked.slice(offset) });
-  }
-
-  return {
-    handle(event: Extract<RawEvent, { partId: string }>): void {
-      const { sessionId, messageId, partId } = event;
-      const key = `${messageId} ${partId}`;
-      const draft = drafts.get(key);
-      if (!draft) {
-        // Without its start, a part's tail could be the unrecognisable half of a secret: wait for the whole.
-        if (event.type !== "text-started") return;
-        drafts.set(key, { address: { sessionId, messageId, partId }, raw: "", shown: "" });
-      } else if (event.type === "text-delta") {
-        draft.raw += event.delta;
-        // Longer text is masked less often, which keeps the work per second level.
-        const delayMs = 40 + draft.raw.length / 500;
-        draft.timer ??= setTimeout(() => show(draft, masker.partialText(draft.raw)), delayMs);
-      } else if (event.type === "text-ended") {
-        show(draft, masker.text(draft.raw));
-        drafts.delete(key);
-      }
-    },
-    forget(sessionId?: string): void {
-      for (const [key, draft] of drafts) {
-        if (sessionId && draft.address.sessionId !== sessionId) continue;
-        clearTimeout(draft.timer);
-        drafts.delete(key);
-      }
-    },
-  };
-}
+const maxUndelivered = 20_000;
 
 /** The one place where secrets are masked: nothing leaves an adapter without passing through here. */
 export function withMasking(raw: RawAdapter, masker: Masker): Adapter {
@@ -80,12 +29,19 @@ export function withMasking(raw: RawAdapter, masker: Masker): Adapter {
 
       // Later events wait while a request is completed, so that its answer never precedes it.
       let delivered = Promise.resolve();
+      let undelivered = 0;
+      let isFlooded = false;
       try {
         return await raw.follow((event) => {
+          isFlooded = ++undelivered > maxUndelivered;
+          if (isFlooded) throw flooded();
           if (event.type === "request-asked")
             onEvent({ type: "request-coming", askerId: event.request.session.id });
           delivered = delivered
-            .then(() => deliver(event))
+            .then(() => {
+              undelivered--;
+              return isFlooded ? undefined : deliver(event);
+            })
             .catch(() => onEvent({ type: "requests-in-doubt" }));
         });
       } finally {
@@ -113,7 +69,7 @@ export function withMasking(raw: RawAdapter, masker: Masker): Adapter {
     },
     getSession: async (id) => maskSession(await raw.getSession(id)),
     async listMessages(sessionId, page) {
-      const { messages, olderCursor } = await raw.listMessages(sessionId, page);
+      const { messages, olderCursor } = await readPage(raw, sessionId, page);
       return { messages: masker.json(messages), olderCursor };
     },
     getMessage: async (sessionId, messageId) => masker.json(await raw.getMessage(sessionId, messageId)),

@@ -10,6 +10,7 @@ import type { Masker } from "../masking/masker";
 import type { RemoteMessage } from "../opencode/adapter";
 import { readExportFile } from "../opencode/export-file";
 import { readWholeMessage } from "../opencode/messages";
+import { plausibleTime } from "../opencode/plausible";
 import type { CopiedMessage, CopiedSession, TranscriptCopy } from "../opencode/transcript-copy";
 import type { Context } from "../runtime";
 import { firstRevertedPosition } from "../sessions/read-messages";
@@ -27,7 +28,7 @@ function copyMessage(
     if ("streaming" in part) part.streaming = false;
     if (part.type === "tool" && part.subagent) part.subagent = digest(part.subagent);
   }
-  return { ...content, id: digest(`${sessionId} ${id}`), createdAt: Math.round(createdAt) };
+  return { ...content, id: digest(`${sessionId} ${id}`), createdAt: Math.round(plausibleTime(createdAt)) };
 }
 
 /** As the agent sees it now: what was undone is left out. */

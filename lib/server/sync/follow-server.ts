@@ -1,11 +1,12 @@
 import { once } from "node:events";
-import { setTimeout as sleep } from "node:timers/promises";
+import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
 import pLimit from "p-limit";
 import { AppError, isAppError } from "@/lib/contracts/errors";
 import { throttle } from "@/lib/contracts/throttle";
 import { selectUnsettledRequests } from "../archive/store-requests";
 import { listActiveSessions, listUnfinishedSessions } from "../archive/store-sessions";
 import type { Adapter, RemoteEvent } from "../opencode/adapter";
+import { flooded } from "../opencode/transport";
 import { attendToRequests } from "./attend";
 import { type Action, carryOut } from "./carry-out";
 import { handleEvent } from "./handle-event";
@@ -21,6 +22,9 @@ import { createTranscriptQueue } from "./transcript-queue";
 const reconcileEveryMs = 10_000;
 const progressEveryMs = 100;
 const firstEventMs = 8000;
+const maxReadsAtOnce = 16;
+// Steps and reads that wait. Past that, it is quicker to connect again and reconcile.
+const maxBacklog = 5000;
 
 const directoriesOf = (sessions: { directory: string }[]) => sessions.map(({ directory }) => directory);
 
@@ -64,14 +68,21 @@ export function followServer(
 
   // Whatever concerns requests runs here, one thing at a time. Transcripts stay out, so they never delay it.
   const lane = pLimit(1);
-  const queue = createTranscriptQueue((job) => syncTranscript(link, job), services.rightOfWay, fail);
+  const reads = pLimit(maxReadsAtOnce);
+  const queue = createTranscriptQueue((job) => reads(syncTranscript, link, job), services.rightOfWay, fail);
   const sessions = createSessionReconciler(link, queue);
   const stream = new EventTarget();
   let eventsMissed = true;
+  let isFlooded = false;
+  const rechecks = pLimit(1);
 
   /** A server that refuses one thing still serves the rest; the next round tries again. */
   function inLane(step: () => Promise<void>): Promise<void> {
-    return lane(step).catch((error) => {
+    return lane(async () => {
+      // SQLite answers at once, so a long lane would otherwise keep the process to itself.
+      if (lane.pendingCount > 0) await nextTurn();
+      if (!isFlooded) await step();
+    }).catch((error) => {
       if (!isAppError(error, "refused", "not_found")) return fail(error);
       eventsMissed = true;
       services.log.warn({ serverId, reason: error.message }, "Skipped a step of syncing");
@@ -90,6 +101,8 @@ export function followServer(
   }
 
   function onEvent(event: RemoteEvent): unknown {
+    isFlooded ||= lane.pendingCount + reads.pendingCount > maxBacklog;
+    if (isFlooded) return fail(flooded());
     if ("sessionId" in event) {
       sessions.touch(event.sessionId);
       services.rightOfWay.noteWork();
@@ -108,7 +121,8 @@ export function followServer(
         return services.rightOfWay.holdForRequest();
       case "requests-in-doubt":
         eventsMissed = true;
-        return recheckRequests().catch(fail);
+        // One that has not begun will see all that this one would.
+        return rechecks.pendingCount > 0 || rechecks(recheckRequests).catch(fail);
       default:
         return inLane(() => handleEvent(link, event));
     }

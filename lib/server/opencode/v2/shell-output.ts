@@ -6,6 +6,7 @@ import type { V2Frame } from "./shapes";
 
 const pollMs = 400;
 const maxLiveBytes = 200_000;
+const maxWatched = 200;
 const outputSchema = z.object({ data: z.object({ output: z.string(), cursor: z.number() }) });
 
 /** 2.x sends no event for a running command's output, so this polls it and passes it on as streamed text. */
@@ -39,7 +40,12 @@ export function createShellWatcher(transport: Transport, emit: (event: RawEvent)
     const shellId = data.metadata?.shellID;
     if (type === "session.tool.success" || type === "session.tool.failed") {
       watched.delete(key);
-    } else if (type === "session.tool.progress" && shellId && !watched.has(key)) {
+    } else if (
+      type === "session.tool.progress" &&
+      shellId &&
+      !watched.has(key) &&
+      watched.size < maxWatched
+    ) {
       watched.add(key);
       // The finished call brings the whole output, so a failed poll loses only the preview.
       poll(key, shellId, frame).catch(() => watched.delete(key));
