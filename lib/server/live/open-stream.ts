@@ -85,7 +85,9 @@ export function openStream(
   for (const ending of endings) ending.addEventListener("abort", close);
   traffic.streams.add(stream);
 
-  function release(): void {
+  function release(hasFallenBehind: boolean): void {
+    if (hasFallenBehind)
+      context.log.warn({ person: actor.id }, "Dropped a tab that stopped reading its events");
     traffic.streams.delete(stream);
     unsubscribe();
     clearInterval(heartbeat);

@@ -7,15 +7,15 @@ const maxBacklogBytes = 4_000_000;
  * A stream of server-sent events. A write costs far more than an event, so those that follow one within `gapMs`
  * go out together, and any that repeat only once.
  */
-export function createOutbox(gapMs: () => number, onEnd: () => void) {
+export function createOutbox(gapMs: () => number, onEnd: (hasFallenBehind: boolean) => void) {
   const held = new Set<string>();
   let controller: ReadableStreamDefaultController<Uint8Array> | undefined;
   let gap: NodeJS.Timeout | undefined;
 
-  function end(): void {
+  function end(hasFallenBehind = false): void {
     controller = undefined;
     clearTimeout(gap);
-    onEnd();
+    onEnd(hasFallenBehind);
   }
 
   function close(): void {
@@ -27,7 +27,9 @@ export function createOutbox(gapMs: () => number, onEnd: () => void) {
     gap = undefined;
     if (!controller || held.size === 0) return;
     if ((controller.desiredSize ?? 0) < 0) {
-      close();
+      // Closing would keep the backlog for a reader that may never come. Next logs any error but this one.
+      controller.error(new DOMException("The tab has stopped reading.", "AbortError"));
+      end(true);
       return;
     }
     controller.enqueue(Buffer.from([...held].join("")));
@@ -40,7 +42,7 @@ export function createOutbox(gapMs: () => number, onEnd: () => void) {
       start(given) {
         controller = given;
       },
-      cancel: end,
+      cancel: () => end(),
     },
     new ByteLengthQueuingStrategy({ highWaterMark: maxBacklogBytes }),
   );
