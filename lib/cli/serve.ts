@@ -12,6 +12,7 @@ import { lapseGrants } from "@/lib/server/grants/store-grants";
 import { type Runtime, shareRuntime } from "@/lib/server/runtime";
 import { registerLocalServer, registerTeamServer } from "@/lib/server/servers/startup-servers";
 import { startRuntime } from "@/lib/server/start-runtime";
+import { describeStorageFailure } from "@/lib/server/storage-watch";
 import { type Address, cannotOpen, checkAddress, readRuntimeOptions } from "./settings";
 import { onShutdown } from "./shutdown";
 import type { WebServer } from "./web-server";
@@ -67,9 +68,11 @@ async function addLocalOpencode(runtime: Runtime, dataDir: string, env: Environm
   onShutdown(() => clearInterval(timer));
 }
 
-export async function serve(options: ServeOptions, env: Environment, webServer: WebServer): Promise<void> {
+async function start(options: ServeOptions, env: Environment, webServer: WebServer): Promise<void> {
   // Resolved now, because Next changes the working directory.
   const dataDir = resolve(options.dataDir);
+  // A log on a full disk loses its lines. Unheard, that would end the process.
+  process.stderr.on("error", () => {});
   await checkAddress(options);
   const runtime = await openRuntime(env, dataDir, options);
   for (const url of options.opencode) await registerTeamServer(runtime, { url, ...loginFrom(env) });
@@ -82,3 +85,6 @@ export async function serve(options: ServeOptions, env: Environment, webServer: 
   }
   await openDoors(runtime, options, webServer);
 }
+
+export const serve: typeof start = (...args) =>
+  start(...args).catch((error) => Promise.reject(describeStorageFailure(error) ?? error));

@@ -18,6 +18,7 @@ import { derivePushKeys } from "./notices/push";
 import { watchRetention } from "./retention/retention";
 import type { Runtime, Settings } from "./runtime";
 import { watchDrafts } from "./shares/drafts";
+import { createStorageWatch } from "./storage-watch";
 import { createFleet } from "./sync/fleet";
 import { createRightOfWay } from "./sync/right-of-way";
 import { createVault, deriveKey } from "./vault";
@@ -61,6 +62,7 @@ export async function startRuntime({ database, secret, logLevel = "warn", ...set
     closing: closing.signal,
     streamingText: createStreamingText(bus),
     rightOfWay: createRightOfWay(),
+    storage: createStorageWatch(store.db, cluster, log, closing.signal),
   };
 
   const runtime: Runtime = {
@@ -83,7 +85,7 @@ export async function startRuntime({ database, secret, logLevel = "warn", ...set
   async function close(): Promise<void> {
     await runtime.traffic.drain();
     closing.abort();
-    await Promise.all([runtime.fleet.stop(), ...chores.map((stop) => stop())]);
+    await Promise.all([runtime.fleet.stop(), runtime.storage.untilMended(), ...chores.map((stop) => stop())]);
     await cluster.close();
     await store.db.destroy();
   }

@@ -39,9 +39,12 @@ export function decideAccess(actor: Actor, server: Pick<ServerRow, "kind" | "own
 export const isKnown = ({ access }: AccessibleServer) => access.see || access.manage;
 
 /** Removed servers too, since their archive stays. */
-export async function listAllServers({ db, actor }: Context): Promise<AccessibleServer[]> {
+export async function listAllServers({ db, actor, storage }: Context): Promise<AccessibleServer[]> {
   const servers = await db.selectFrom("servers").selectAll().orderBy("createdAt").orderBy("id").execute();
-  return servers.map((server) => ({ ...server, access: decideAccess(actor, server) }));
+  // The stored state is then out of date, and cannot be put right.
+  const problem = storage.problem()?.message;
+  const stalled = problem && ({ state: "error", problem } as const);
+  return servers.map((server) => ({ ...server, ...stalled, access: decideAccess(actor, server) }));
 }
 
 export async function visibleServers(context: Context): Promise<Map<string, AccessibleServer>> {

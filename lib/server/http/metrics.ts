@@ -1,11 +1,13 @@
 import { sql } from "kysely";
-import { AppError } from "@/lib/contracts/errors";
 import type { Context, Runtime } from "../runtime";
+import { databaseIsAway } from "../storage-watch";
 import { isInContact } from "../sync/server-status";
 
-export async function checkReady({ db, cluster }: Runtime): Promise<void> {
+export async function checkReady({ db, cluster, storage }: Runtime): Promise<void> {
   const answers = cluster.isConnected() && (await sql`select 1`.execute(db).catch(() => false));
-  if (!answers) throw new AppError("unavailable", "The database does not answer.");
+  if (!answers) throw databaseIsAway();
+  const problem = storage.problem();
+  if (problem) throw problem;
 }
 
 /** In Prometheus's text format. A server is named by its id alone, since a personal one is not every admin's to know. */

@@ -68,6 +68,8 @@ export function route<E extends Endpoint>(endpoint: E, handler: Handler<E>) {
       return answer instanceof Response ? answer : json(answer);
     } catch (error) {
       if (isAppError(error)) return errorResponse(error);
+      const storageFailure = runtime?.storage.explain(error);
+      if (storageFailure) return errorResponse(storageFailure);
       runtime?.log.error({ err: error, route: endpoint.route }, "A request failed");
       return errorResponse(new AppError("internal", "Something went wrong; Wheelhouse's log has the cause."));
     }

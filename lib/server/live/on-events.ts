@@ -18,8 +18,10 @@ export function onEvents(
   const inTurn = pLimit(1);
   const start = throttle(() => {
     if (!runtime.closing.aborted && inTurn.pendingCount === 0)
-      inTurn(run, runtime).catch((err) =>
-        runtime.log.error({ err, chore: run.name }, "A background chore failed"),
+      inTurn(run, runtime).catch(
+        (err) =>
+          runtime.storage.explain(err) ??
+          runtime.log.error({ err, chore: run.name }, "A background chore failed"),
       );
   }, atMostEveryMs);
   const unsubscribe = runtime.bus.subscribe(({ type }) => topics.includes(type) && start());

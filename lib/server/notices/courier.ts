@@ -58,11 +58,13 @@ async function drain(runtime: Runtime, channel: ChannelRow): Promise<void> {
 /** Sends queued notices, each channel on its own so that a slow receiver holds up no other. Returns `stop`. */
 export function startCourier(runtime: Runtime): () => Promise<unknown> {
   const { db, bus, log } = runtime;
-  const underWay = new Map<string, Promise<void>>();
+  const underWay = new Map<string, Promise<unknown>>();
 
   function once(key: string, work: () => Promise<void>): void {
     if (underWay.has(key) || runtime.closing.aborted) return;
-    const done = work().catch((err) => log.error({ err }, "Could not deliver notices"));
+    const done = work().catch(
+      (err) => runtime.storage.explain(err) ?? log.error({ err }, "Could not deliver notices"),
+    );
     underWay.set(
       key,
       done.finally(() => underWay.delete(key)),

@@ -64,7 +64,9 @@ export function createFleet(services: FleetServices, ownSecrets: string[]): Flee
 
   async function runHere(errand: Errand): Promise<unknown> {
     if (errand.method === "reload") return review();
-    return posts.get(errand.serverId)?.run(errand) ?? Promise.reject(outOfReach());
+    return (
+      posts.get(errand.serverId)?.run(errand) ?? Promise.reject(services.storage.problem() ?? outOfReach())
+    );
   }
 
   const deskOf = <Methods>(serverId: string, desk: Desk, names: readonly (keyof Methods & string)[]) =>
@@ -163,7 +165,7 @@ export function createFleet(services: FleetServices, ownSecrets: string[]): Flee
     listSavedApprovals: (serverId) => followingOf(serverId).listSavedApprovals(),
     steeringOf(server) {
       requireAccepted(server, "everything");
-      if (!isInContact(server.state)) throw outOfReach();
+      if (!isInContact(server.state)) throw services.storage.problem() ?? outOfReach();
       return deskOf<LinkedSteering>(server.id, "steering", [...steeringMethods, "catchUp"]);
     },
     linesOf: (serverId) => deskOf<LineCalls>(serverId, "lines", lineMethods),

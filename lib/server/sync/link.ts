@@ -7,6 +7,7 @@ import type { Bus } from "../live/bus";
 import type { StreamingText } from "../live/streaming-text";
 import type { Masker } from "../masking/masker";
 import type { Adapter } from "../opencode/adapter";
+import type { StorageWatch } from "../storage-watch";
 import type { RightOfWay } from "./right-of-way";
 
 export interface SyncServices extends Store {
@@ -15,6 +16,7 @@ export interface SyncServices extends Store {
   rightOfWay: RightOfWay;
   masker: Masker;
   log: Logger;
+  storage: StorageWatch;
 }
 
 /** One unbroken connection to one server. A reconnect makes a new link and starts by catching up. */

@@ -35,7 +35,7 @@ export function openPost(services: SyncServices, server: ServerRow, readConnecti
         lines: switchboard?.calls,
         workspace: undefined,
       }[desk];
-      if (!target) throw outOfReach();
+      if (!target) throw services.storage.problem() ?? outOfReach();
       return callOn(target, name, args);
     },
     stop() {

@@ -1,9 +1,11 @@
+import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { AppError, isAppError } from "@/lib/contracts/errors";
 import type { Adapter } from "../opencode/adapter";
+import { withPlausibleRecords } from "../opencode/plausible";
 import { type Following, followServer } from "./follow-server";
 import type { SyncServices } from "./link";
-import { createStatusReporter, statusAfterFailure } from "./server-status";
+import { createStatusReporter, type ServerStatus, statusAfterFailure } from "./server-status";
 
 const firstRetryMs = 250;
 const slowestRetryMs = 10_000;
@@ -31,14 +33,26 @@ export interface Approach {
 export function watchServer(services: SyncServices, serverId: string, approach: Approach): Watcher {
   const report = createStatusReporter(services, serverId);
   const stopping = new AbortController();
+  const stopped = once(stopping.signal, "abort");
   let connection = new AbortController();
   let following: Following | undefined;
 
   async function connectOnce(): Promise<never> {
     connection = new AbortController();
-    const adapter = await approach.connect(connection.signal);
+    const adapter = withPlausibleRecords(await approach.connect(connection.signal));
     following = followServer(services, { id: serverId, adapter, connection }, report);
     throw await following.ended;
+  }
+
+  /** Without a database there is nothing to connect for, and the stored state is that of before. */
+  async function reportFailure(failure: unknown): Promise<void> {
+    const { storage, log } = services;
+    const reportOrLog = (status: ServerStatus) =>
+      report(status).catch((err) => storage.explain(err) ?? log.error({ err }, "Could not store a status"));
+    await reportOrLog(statusAfterFailure(failure));
+    if (!storage.problem()) return;
+    await Promise.race([storage.untilMended(), stopped]);
+    if (!stopping.signal.aborted) await reportOrLog({ state: "connecting" });
   }
 
   async function run(): Promise<void> {
@@ -48,15 +62,14 @@ export function watchServer(services: SyncServices, serverId: string, approach: 
       retryMs = Math.min(retryMs * 2, slowestRetryMs)
     ) {
       const startedAt = Date.now();
-      const failure = await connectOnce().catch((error: unknown) => error);
+      const ending = await connectOnce().catch((error: unknown) => error);
       following = undefined;
       if (stopping.signal.aborted) return;
-      if (failure === reconnectNow) continue;
+      if (ending === reconnectNow) continue;
+      const failure = services.storage.explain(ending) ?? ending;
       if (!isAppError(failure)) services.log.error({ err: failure, serverId }, "Syncing failed");
       const change = approach.untilChange?.(stopping.signal)?.catch(() => {});
-      await report(statusAfterFailure(failure)).catch((err) =>
-        services.log.error({ err }, "Could not store a status"),
-      );
+      await reportFailure(failure);
       if (change || Date.now() - startedAt > slowestRetryMs) retryMs = firstRetryMs;
       await (change ?? sleep(retryMs, undefined, { signal: stopping.signal }).catch(() => {}));
     }
