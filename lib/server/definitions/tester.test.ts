@@ -126,9 +126,8 @@ describe.each([1, 2])("the rule tester on opencode %i", (dialect) => {
     });
     const seen = new Set();
 
-    for (const [index, drawn] of fc
-      .sample(fc.array(rule, { minLength: 4, maxLength: 9 }), agentCount)
-      .entries()) {
+    const drawings = await fc.sample(fc.array(rule, { minLength: 4, maxLength: 9 }), agentCount);
+    for (const [index, drawn] of drawings.entries()) {
       // One overrides a built-in agent, and one a definition in the config.
       const name = index === 0 ? "plan" : `a${index}`;
       const path = `.opencode/agents/${name}.md`;

@@ -20,15 +20,15 @@ const defaultModel = z.object({ data: z.object({ providerID: z.string(), id: z.s
 export async function readV2Setup(transport: Transport, directory: string | undefined): Promise<LoadedSetup> {
   const get = <Schema extends z.ZodType>(name: string, schema: Schema) =>
     getJson(transport, `/api/${name}?${inLocation(directory)}`, schema, `its ${name}`);
-  // First, since it waits for the directory to be loaded, and the list of MCP servers does not.
-  const listedSkills = await get("skill", skills);
-  const [config, mcp, loaded, model] = await Promise.all([
+  // First, since it waits for the directory to be loaded, and the lists do not.
+  const model = await get("model/default", defaultModel).catch((error) =>
+    isAppError(error, "unreachable") ? Promise.reject(error) : undefined,
+  );
+  const [listedSkills, config, mcp, loaded] = await Promise.all([
+    get("skill", skills),
     get("config", sources),
     get("mcp", servers),
     get("plugin", plugins),
-    get("model/default", defaultModel).catch((error) =>
-      isAppError(error, "unreachable") ? Promise.reject(error) : undefined,
-    ),
   ]);
   return {
     documents: config.flatMap(({ path, info }) => (info ? { path, settings: info } : [])),
