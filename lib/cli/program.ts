@@ -18,7 +18,7 @@ function parseCount(text: string): number {
   return Number(text);
 }
 
-export async function runProgram(webServer: WebServer): Promise<void> {
+export async function runProgram(webServer: WebServer, beforeServing = () => {}): Promise<void> {
   // A copy from before Next adds to it, since opencode inherits from this.
   const env = { ...process.env };
   const program = withPlaces(new Command("wheelhouse"), env)
@@ -28,6 +28,7 @@ export async function runProgram(webServer: WebServer): Promise<void> {
     .option("--port <port>", "port to listen on", parsePort, 4700)
     .option("--host <host>", "address to listen on", "127.0.0.1")
     .option("--no-discover", "do not find or start a local opencode")
+    .hook("preAction", (root, chosen) => (chosen === root ? beforeServing() : undefined))
     .action(async (options: ServeOptions) => (await import("./serve")).serve(options, env, webServer));
 
   program

@@ -3,12 +3,10 @@ import { type Dialect, SqliteDialect, type SqliteStatement } from "kysely";
 import QuickLRU from "quick-lru";
 
 const settings = `
-  -- A typical message is a third of the default page, which leaves much of each one empty.
-  pragma page_size = 8192;
   pragma journal_mode = wal;
   pragma synchronous = normal;
   -- Each checkpoint waits for the disk, and at the default of 1,000 pages a first sync makes hundreds.
-  pragma wal_autocheckpoint = 5000;
+  pragma wal_autocheckpoint = 10000;
   pragma cache_size = -16000;
 `;
 

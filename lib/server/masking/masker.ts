@@ -22,14 +22,13 @@ const textMime = /^text\/|json|xml|yaml|toml|javascript|x-sh/;
 const dataUrlHead = /^data:([^;,]*)[^,]{0,100};base64,/;
 const notBase64 = /[^A-Za-z0-9+/=]/;
 const secretName = /(secret|token|passw(or)?d|(api|_)key)$/i;
+const secretLabel = 'SECRET="';
+const freeFormKeys = new Set(["input", "metadata", "structured"]);
 const shortPassword = 8;
 
 type Holder = Record<string, unknown>;
 
-interface Slot {
-  text: string;
-  write(masked: string): void;
-}
+type Rewrite = (text: string) => string;
 
 function passwordPattern(password: string): string {
   const literal = escapeRegExp(password);
@@ -38,31 +37,35 @@ function passwordPattern(password: string): string {
 }
 
 /** An attachment is base64: a readable one is scanned decoded, any other not at all. Undefined if this is none. */
-function attachmentSlots(holder: Holder, key: string, value: string): Slot[] | undefined {
+function rewriteAttachment(holder: Holder, key: string, value: string, rewrite: Rewrite): string | undefined {
   const head = key === "url" || key === "uri" ? dataUrlHead.exec(value) : null;
   const mime = head ? head[1] : key === "data" ? holder.mime : undefined;
+  if (typeof mime !== "string") return undefined;
   const prefix = head?.[0] ?? "";
   const encoded = value.slice(prefix.length);
-  if (typeof mime !== "string" || notBase64.test(encoded)) return undefined;
-  const write = (masked: string) => (holder[key] = prefix + Buffer.from(masked).toString("base64"));
-  return textMime.test(mime) ? [{ text: Buffer.from(encoded, "base64").toString(), write }] : [];
+  if (notBase64.test(encoded)) return undefined;
+  if (!textMime.test(mime)) return value;
+  const text = Buffer.from(encoded, "base64").toString();
+  const rewritten = rewrite(text);
+  return rewritten === text ? value : prefix + Buffer.from(rewritten).toString("base64");
 }
 
 /** `{ API_KEY: "…" }` gives itself away only by its name, so that is scanned along with it. */
-function textSlot(holder: Holder, key: string, value: string): Slot {
-  const label = secretName.test(key) ? 'SECRET="' : "";
-  return { text: label + value, write: (masked) => (holder[key] = masked.slice(label.length)) };
-}
+const rewriteText = (key: string, value: string, rewrite: Rewrite) =>
+  secretName.test(key) ? rewrite(secretLabel + value).slice(secretLabel.length) : rewrite(value);
 
-function collectSlots(holder: Holder, slots: Slot[], freeForm: boolean): void {
-  for (const key in holder) {
+/** Passes every text that may hold a secret through `rewrite`, in place. */
+function rewriteTexts(holder: Holder, rewrite: Rewrite, freeForm = false): void {
+  for (const key of Object.keys(holder)) {
     const value = holder[key];
     if (typeof value === "string") {
       if (!freeForm && structuralKey.test(key)) continue;
       // What a model or a tool wrote is never taken for an attachment, whatever it looks like.
-      slots.push(...((!freeForm && attachmentSlots(holder, key, value)) || [textSlot(holder, key, value)]));
+      const attachment = freeForm ? undefined : rewriteAttachment(holder, key, value, rewrite);
+      const rewritten = attachment ?? rewriteText(key, value, rewrite);
+      if (rewritten !== value) holder[key] = rewritten;
     } else if (typeof value === "object" && value !== null) {
-      collectSlots(value as Holder, slots, freeForm || /^(input|metadata|structured)$/.test(key));
+      rewriteTexts(value as Holder, rewrite, freeForm || freeFormKeys.has(key));
     }
   }
 }
@@ -112,14 +115,13 @@ export function createMasker(initialPasswords: string[] = [], key: Buffer = rand
     partialText: (text) => maskText(text.slice(0, settledLength(text))),
     json(value) {
       const root = { value };
-      const slots: Slot[] = [];
-      collectSlots(root, slots, false);
+      const texts: string[] = [];
+      rewriteTexts(root, (text) => {
+        texts.push(text);
+        return text;
+      });
       // Nearly everything is clean, and one scan of it all costs far less than one per string.
-      if (findSpans(slots.map((slot) => slot.text).join("\n")).length === 0) return value;
-      for (const slot of slots) {
-        const masked = maskText(slot.text);
-        if (masked !== slot.text) slot.write(masked);
-      }
+      if (findSpans(texts.join("\n")).length > 0) rewriteTexts(root, maskText);
       return root.value;
     },
   };

@@ -10,7 +10,7 @@ import { textIndexes } from "./engines";
 export const titleBand = 2 ** 45;
 
 /** Coarse, since small gaps between ids make a small index. */
-export const idAt = (at: number) => Math.min(Math.max(Math.floor(at / 4), 0), titleBand / 2);
+export const idAt = (at: number) => Math.min(Math.max(Math.floor(at / 64), 0), titleBand / 2);
 
 export interface Doc extends Omit<SearchDocRow, "id"> {
   at: number;

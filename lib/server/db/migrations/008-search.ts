@@ -26,6 +26,8 @@ export async function createSearch(db: Db, engine: Engine): Promise<void> {
     db,
     `create virtual table "searchText" using fts5 (text, content = '', contentless_delete = 1, tokenize = 'ascii')`,
   );
+  // Each transaction adds a segment, and merging four at a time, the default, rewrites the index twice as often.
+  await runStatements(db, `insert into "searchText" ("searchText", rank) values ('automerge', 12)`);
   await sql`create trigger search_docs_deleted after delete on "searchDocs" begin delete from "searchText" where rowid = old.id; end`.execute(
     db,
   );
