@@ -57,9 +57,10 @@ test("any command is assessed, and one with a flag is offered no wider grant", a
 test.each([
   ["characters", "a".repeat(200_001)],
   ["sub-commands", "a;".repeat(2001)],
-  ["expansions", "a $(b);".repeat(1000)],
+  ["expansions", "a $(b) ".repeat(1001)],
   ["process substitutions", "<(".repeat(50_000)],
   ["substitutions inside each other", "$(".repeat(990)],
+  ["substitutions that shells read again", "$(sh -c a".repeat(200)],
   ["shells inside each other", `${"eval ".repeat(5)}a`],
 ])("a command with too many %s is flagged as not checked", (_, command) => {
   expect(assess(command).risks).toContain("not-checked");

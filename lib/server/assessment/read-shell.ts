@@ -36,9 +36,6 @@ const maxCommands = 2000;
 const maxExpansions = 1000;
 const maxNestedSubstitutions = 20;
 
-const isTooMuch = (script: string) =>
-  script.length > maxLength || script.split(/\$[({]|[<>]\(/).length > maxExpansions;
-
 const plainNodes = /^(Script|Statement|AndOr|Pipeline|Command|Word|Literal|SingleQuoted|DoubleQuoted)$/;
 // opencode runs the user's own shell, and zsh, fish and PowerShell would read these otherwise than bash does.
 const otherQuoting = /\\["'\\\n]|[\u2018-\u201e]/;
@@ -81,6 +78,8 @@ export function readShell(source: string): ShellReading {
   };
 
   const words: Word[] = [];
+  // Over all scripts, since a substitution that is handed to a shell is read twice, and so is each one inside it.
+  const left = { length: maxLength, expansions: maxExpansions };
 
   function visit(node: SyntaxNode, within: Surroundings): void {
     const scripts = within.scripts + (node.type === "Script" ? 1 : 0);
@@ -107,7 +106,9 @@ export function readShell(source: string): ShellReading {
   }
 
   function readScript(script: string, depth: number): void {
-    if (isTooMuch(script) || depth > maxNestedScripts) reading.understood = false;
+    left.length -= script.length;
+    left.expansions -= script.split(/\$[({]|[<>]\(/).length - 1;
+    if (left.length < 0 || left.expansions < 0 || depth > maxNestedScripts) reading.understood = false;
     else visit(parse(script), { depth, scripts: 0, piped: false, quoted: false });
   }
 
