@@ -40,12 +40,14 @@ const external = ["pg-native"];
 await build({ ...forNode, entryPoints: ["lib/cli/main.ts"], outdir: "dist/cli", splitting: true, external });
 
 // Each is one file, which machines download.
+const forMachines = { ...forNode, minify: true };
+await build({ ...forMachines, entryPoints: ["lib/connector/plugin.ts"], outfile: "dist/public/plugin.mjs" });
 await build({
-  ...forNode,
-  entryPoints: { connect: "lib/cli/connector-main.ts", plugin: "lib/connector/plugin.ts" },
-  outdir: "dist/public",
-  outExtension: { ".js": ".mjs" },
-  minify: true,
+  ...forMachines,
+  entryPoints: ["lib/cli/connector-main.ts"],
+  outfile: "dist/public/connect.mjs",
+  // Without import statements, on which an old Node would fail before it could be told what is needed.
+  format: "iife",
 });
 
 const stray = readdirSync("dist", { recursive: true, withFileTypes: true }).find(

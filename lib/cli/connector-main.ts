@@ -6,4 +6,4 @@ import { asConnect, runCommand, withPlaces } from "./command-parts";
 // The one file that Wheelhouse serves as /connect.mjs.
 
 const program = new Command("wheelhouse-connect").version(manifest.version);
-await runCommand(asConnect(withPlaces(program, process.env), process.env));
+void runCommand(asConnect(withPlaces(program, process.env), process.env));
