@@ -19,7 +19,7 @@ function findBinaries(): string | undefined {
 }
 
 /** A throwaway PostgreSQL on loopback, or undefined where none is installed. In CI that is an error. */
-export async function startPostgres(): Promise<{ url: string; stop(): void } | undefined> {
+export async function startPostgres() {
   const bin = findBinaries();
   if (!bin && process.env.CI) throw new Error("PostgreSQL is not installed, and CI skips nothing.");
   if (!bin) {
@@ -39,9 +39,15 @@ export async function startPostgres(): Promise<{ url: string; stop(): void } | u
 
   const port = await tryPort();
   run("initdb", "--username=postgres", "--auth=trust", "--encoding=UTF8", "--locale=C.UTF-8", "--no-sync");
-  run("pg_ctl", "start", "--log=log", "-o", `-h 127.0.0.1 -p ${port} -k ${directory} -c fsync=off`);
+  const start = () =>
+    run("pg_ctl", "start", "--log=log", "-o", `-h 127.0.0.1 -p ${port} -k ${directory} -c fsync=off`);
+  start();
   return {
     url: `postgres://postgres@127.0.0.1:${port}/`,
+    whileStopped<Result>(action: () => Promise<Result>): Promise<Result> {
+      run("pg_ctl", "stop", "--mode=fast");
+      return action().finally(start);
+    },
     stop() {
       run("pg_ctl", "stop", "--mode=immediate");
       rmSync(directory, { recursive: true, force: true });
