@@ -52,6 +52,11 @@ test("a server that floods or sends garbage is named, holds up no other, and is 
     "an endless event": [events, endless("data: ["), "an event of more than 48 MiB"],
     "a list that is not JSON": [listing, (response) => response.end("[{oops"), "an answer in a form"],
     "an endless list": [listing, endless("["), "an answer of more than 48 MiB"],
+    "a list of ten million objects": [
+      listing,
+      (response) => response.end(`[${"{},".repeat(1e7)}{}]`),
+      "a million objects",
+    ],
     "an endless refusal": [listing, (response) => endless("[")(response.writeHead(500)), "status 500"],
   };
   for (const [name, [path, fault, problem]] of Object.entries(faults)) {

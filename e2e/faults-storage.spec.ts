@@ -33,7 +33,7 @@ test("on a full disk it is read, says why nothing is written, sends no approval,
   const disk = mountSmallDisk(scratch, 32);
   test.skip(!disk, "Mounting a small file system takes root on Linux.");
   const agents = await startAgents(scratch, 1);
-  const wheelhouse = await startWheelhouse(scratch, { dataDir: disk.directory });
+  let wheelhouse = await startWheelhouse(scratch, { dataDir: disk.directory });
   await becomeFirstAdmin(page, wheelhouse);
   const server = await follow(wheelhouse, agents.connection);
   const before = await ask(agents);
@@ -57,6 +57,10 @@ test("on a full disk it is read, says why nothing is written, sends no approval,
   await expect(page.getByText("disk is full")).toBeVisible();
   expect(await allow()).toEqual(isFull);
   expect([await agents.listPending(before.id), before.marks()]).toEqual([[expect.anything()], ""]);
+
+  await wheelhouse.stop("SIGKILL");
+  wheelhouse = await startWheelhouse(scratch, { dataDir: disk.directory, port: wheelhouse.port });
+  expect(await allow()).toEqual(isFull);
   expect(wheelhouse.output()).toContain("disk is full");
 
   disk.free();

@@ -128,7 +128,9 @@ export function createFleet(services: FleetServices, ownSecrets: string[]): Flee
         .updateTable("servers")
         .set({ state: "connecting", problem: null })
         .where("id", "=", id)
-        .execute();
+        .execute()
+        // On a full disk Wheelhouse still starts, to be read.
+        .catch((error) => services.storage.explain(error) ?? Promise.reject(error));
       posts.set(id, {
         ...openPost(services, server, () => connectionOf(server)),
         settings: settingsOf(server),
