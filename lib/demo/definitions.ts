@@ -68,10 +68,23 @@ description: Use when a change adds or alters a database table
 2. Fill it in batches.
 3. Only then make it required.
 `,
+  ".claude/agents/test-writer.md": `---
+name: test-writer
+description: Writes the tests that a change lacks
+tools: Read, Grep, Edit
+model: sonnet
+---
+Write one test for each way in which the change could be wrong.
+`,
+  ".claude/commands/explain.md": `---
+description: Explain a file to someone who is new to it
+---
+Explain what $ARGUMENTS does, and what depends on it.
+`,
   "AGENTS.md": "# Working here\n\n- Run `node --test` before you finish.\n- Amounts are whole cents.\n",
 };
 
-/** Gives each of the demo's projects some agents and commands to look at. */
+/** Gives each of the demo's projects some agents and commands to look at, and some to import. */
 export async function seedDefinitions(home: string): Promise<void> {
   for (const name of await readdir(projectDirectory(home, ""))) {
     const directory = projectDirectory(home, name);

@@ -1,7 +1,7 @@
 import { projectDirectory } from "./history/seed-history";
 import { writeFiles } from "./repository";
 import type { Sandbox } from "./sandbox";
-import { bash, type ScriptedModel, type Step, task } from "./scripted-model";
+import { bash, read, type ScriptedModel, type Step, task } from "./scripted-model";
 
 interface Scene {
   project: string;
@@ -12,8 +12,6 @@ interface Scene {
 
 const paceMs = 35;
 const checkEveryMs = 20_000;
-
-const read = (filePath: string) => ({ name: "read", input: { filePath } });
 
 const total = `export function total(lines) {
   const sum = lines.reduce((sum, line) => sum + line.price * line.quantity, 0);
@@ -91,7 +89,7 @@ const scenes: Scene[] = [
   },
 ];
 
-/** Keeps a few real agents working and asking. A scene starts afresh some time after it ends. Returns `stop`. */
+/** Keeps a few real agents working and asking. A scene starts again some time after it ends. Returns `stop`. */
 export async function startLiveAgents({ home, driver }: Sandbox, model: ScriptedModel): Promise<() => void> {
   model.script(auditPrompt, [
     { tools: [bash("du -sh dist && git status --short")] },
@@ -109,9 +107,11 @@ export async function startLiveAgents({ home, driver }: Sandbox, model: Scripted
       if ((sessions.get(scene) ?? "") in atWork) continue;
       await writeFiles(directory, scene.files);
       model.script(scene.prompt, scene.steps(directory));
-      const id = await driver.createSession(directory, scene.prompt);
+      // In the same session, or its repeats would soon crowd the history out of every list.
+      const id = sessions.get(scene) ?? (await driver.createSession(directory, scene.prompt));
       sessions.set(scene, id);
-      await driver.prompt(id, scene.prompt);
+      // Someone may have deleted it.
+      await driver.prompt(id, scene.prompt).catch(() => sessions.delete(scene));
     }
   }
 

@@ -74,7 +74,7 @@ export async function prepareOfflineHome(
     ...adjust(versionConfig),
   };
   await preventPluginInstall(configDir);
-  await writeFile(join(configDir, "opencode.json"), JSON.stringify(config));
+  await writeFile(join(configDir, "opencode.json"), JSON.stringify(config, null, 2));
 
   const switchedOff = ["MODELS_FETCH", "AUTOUPDATE", "DEFAULT_PLUGINS", "LSP_DOWNLOAD", "FREE_MODELS"];
   return {

@@ -38,6 +38,7 @@ export interface ScriptedModel {
 }
 
 export const bash = (command: string): ToolCall => ({ name: "bash", input: { command } });
+export const read = (filePath: string): ToolCall => ({ name: "read", input: { filePath } });
 export const task = (description: string, prompt: string): ToolCall => ({
   name: "task",
   input: { description, prompt, subagent_type: "general" },
