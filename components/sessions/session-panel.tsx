@@ -33,19 +33,16 @@ function ContextUse({ session, progress: { context, latest } }: Props) {
   return (
     <PanelSection title="Context in use">
       <p className="flex justify-between px-1 tabular-nums">
-        <span>
-          {formatCompact(context)} {limit ? `of ${formatCompact(limit)} ` : ""}tokens
-        </span>
+        <span>{`${formatCompact(context)}${limit ? ` of ${formatCompact(limit)}` : ""} tokens`}</span>
         {limit && <span className="text-muted">{Math.round(share * 100)}%</span>}
       </p>
-      {limit && (
-        <div className="mx-1 h-1 overflow-hidden rounded-full bg-hover">
-          <div
-            style={{ width: `${share * 100}%` }}
-            className={clsx("h-full min-w-1", share < tightFrom ? "bg-accent-solid" : "bg-warn-solid")}
-          />
-        </div>
-      )}
+      {/* The limit comes later, and its bar must not push the turns down. */}
+      <div className={clsx("mx-1 h-1 overflow-hidden rounded-full bg-hover", !limit && "invisible")}>
+        <div
+          style={{ width: `${share * 100}%` }}
+          className={clsx("h-full min-w-1", share < tightFrom ? "bg-accent-solid" : "bg-warn-solid")}
+        />
+      </div>
     </PanelSection>
   );
 }

@@ -68,7 +68,7 @@ export function SessionsPage() {
       <div
         key={cursor}
         aria-busy={query.isPlaceholderData}
-        className="relative min-h-0 flex-1 overflow-y-auto"
+        className="scrollbar-gutter-stable relative min-h-0 flex-1 overflow-y-auto"
       >
         <Loaded query={query}>
           {({ items, nextCursor }) =>

@@ -88,6 +88,7 @@ function CopyList({ copies }: Pick<Copies["items"][number], "copies">) {
 export function TeamSection({ placeId }: SectionProps) {
   const places = usePlaces();
   const comparison = useQuery({ ...copiesQuery(placeId), enabled: false, gcTime: 0 });
+  const definitions = useQuery(allDefinitionsQuery(placeId));
   const mayCopy = places.some(({ server }) => server.access.act);
   const copyButton = (label: string, title: string, what: Copy["what"]) =>
     mayCopy && (
@@ -114,7 +115,7 @@ export function TeamSection({ placeId }: SectionProps) {
           {places.find(({ id }) => id === other)?.label} was not compared. {reason}
         </Notice>
       ))}
-      <Loaded query={useQuery(allDefinitionsQuery(placeId))}>
+      <Loaded query={definitions}>
         {({ items }) => (
           <ListCard
             title="This checkout's definitions"
@@ -141,13 +142,16 @@ export function TeamSection({ placeId }: SectionProps) {
           </ListCard>
         )}
       </Loaded>
-      <ListCard title="Presets" items={presetNames} nameOf={(name) => presets[name].label} empty="">
-        {(preset) => (
-          <ListRow name={presets[preset].label} facts={[presets[preset].note]}>
-            {copyButton("Apply to…", presets[preset].label, { preset })}
-          </ListRow>
-        )}
-      </ListCard>
+      {/* Not before the list above, which would push it down. */}
+      {!definitions.isPending && (
+        <ListCard title="Presets" items={presetNames} nameOf={(name) => presets[name].label} empty="">
+          {(preset) => (
+            <ListRow name={presets[preset].label} facts={[presets[preset].note]}>
+              {copyButton("Apply to…", presets[preset].label, { preset })}
+            </ListRow>
+          )}
+        </ListCard>
+      )}
     </>
   );
 }

@@ -40,7 +40,7 @@ function TurnFacts({ message, turnCost }: Pick<MessageRowProps, "message" | "tur
     turnCost && `${formatCost(turnCost)} for this turn`,
     <Ago key="age" at={createdAt} />,
   ];
-  return <Facts className="block pb-1" items={facts} />;
+  return <Facts className="pb-1" items={facts} />;
 }
 
 export const MessageRow = memo(function MessageRow({

@@ -6,6 +6,7 @@ import { Loaded } from "@/components/ui/states";
 import { ChoicesContext } from "./fold";
 import { MessageRow } from "./message-row";
 import { useFollowEnd } from "./use-follow-end";
+import { useIsLaidOut } from "./use-is-laid-out";
 import { useTranscript } from "./use-transcript";
 import { keyOfPart, type Shown } from "./whole-part";
 
@@ -69,6 +70,8 @@ export function Transcript({
     if (hasRows) showOpening();
   }, [hasRows]);
 
+  const isLaidOut = useIsLaidOut(content, hasRows);
+
   const load = (way: typeof older) => !way.isPending && !way.isError && way.mutate();
 
   function onScroll(): void {
@@ -89,7 +92,7 @@ export function Transcript({
         onWheel={({ deltaY, currentTarget }) =>
           deltaY < 0 && currentTarget.scrollTop === 0 && hasOlder && load(older)
         }
-        className="relative h-full overflow-y-auto [overflow-anchor:none] focus-visible:-outline-offset-2"
+        className="scrollbar-gutter-stable relative h-full overflow-y-auto [overflow-anchor:none] focus-visible:-outline-offset-2"
       >
         <div ref={content} className="mx-auto max-w-3xl px-4 pb-6 sm:px-6">
           <div style={{ height: headerPx }} className="flex items-end justify-center text-muted text-xs">
@@ -115,7 +118,7 @@ export function Transcript({
             </Virtualizer>
           </ChoicesContext>
           <Loaded query={query}>{() => rows.length === 0 && empty}</Loaded>
-          <div className="pt-3">
+          <div className={isLaidOut ? "pt-3" : "invisible pt-3"}>
             {hasLater ? (
               <Button look="quiet" className="w-full" busy={later.isPending} onClick={() => later.mutate()}>
                 {later.isError ? "Could not load later messages. Try again" : "Show later messages"}

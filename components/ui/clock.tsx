@@ -18,9 +18,9 @@ export function ClockProvider({ children, ...initial }: Clock & { children: Reac
   useEffect(() => {
     const { timeZone } = Intl.DateTimeFormat().resolvedOptions();
     setPreference("tz", timeZone);
-    const tick = () => setClock({ now: Date.now(), timeZone });
-    tick();
-    const timer = setInterval(tick, 15_000);
+    // The time stays until the first tick, or an age could change under a page that has just appeared.
+    setClock(({ now }) => ({ now, timeZone }));
+    const timer = setInterval(() => setClock({ now: Date.now(), timeZone }), 15_000);
     return () => clearInterval(timer);
   }, []);
   return <ClockContext value={clock}>{children}</ClockContext>;

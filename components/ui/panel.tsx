@@ -37,7 +37,7 @@ export function WithPanel<Tab extends string>({ tab, tabs, onTab, panel, childre
       <aside
         aria-label={panel.label}
         className={clsx(
-          "relative min-h-0 divide-y overflow-y-auto max-lg:flex-1 lg:w-72 lg:shrink-0 lg:border-l",
+          "scrollbar-gutter-stable relative min-h-0 divide-y overflow-y-auto max-lg:flex-1 lg:w-72 lg:shrink-0 lg:border-l",
           tab !== "panel" && "max-lg:hidden",
         )}
       >
