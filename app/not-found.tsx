@@ -1,15 +1,11 @@
-import { Compass } from "lucide-react";
-import { ButtonLink } from "@/components/ui/button";
-import { EmptyState } from "@/components/ui/states";
+import NotFound from "./(dashboard)/not-found";
 
-export default function NotFound() {
+export const metadata = { title: "No such page" };
+
+export default function NotFoundAlone() {
   return (
-    <EmptyState
-      icon={Compass}
-      title="There is no such page"
-      action={<ButtonLink href="/">Go to the overview</ButtonLink>}
-    >
-      The address may be mistyped, or lead to something that you may not see.
-    </EmptyState>
+    <main className="grid min-h-dvh place-items-center">
+      <NotFound />
+    </main>
   );
 }
