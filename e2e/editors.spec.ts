@@ -136,10 +136,10 @@ test("the form and the source are one text, and a draft survives a reload and a 
   await page.keyboard.press("Home");
   await page.keyboard.type("hidden: true\n");
   await expect(page.getByRole("checkbox", { name: /Hidden/ })).toBeChecked();
-  await page.getByLabel("Most steps").fill("7");
+  await page.getByLabel("Step limit").fill("7");
   await expect(source).toContainText("steps: 7 # few");
   await page.reload();
-  await expect(page.getByLabel("Most steps")).toHaveValue("7");
+  await expect(page.getByLabel("Step limit")).toHaveValue("7");
 
   await writeFiles(agents.project, { [path]: text.replace("Two", "Theirs") });
   await page.getByRole("button", { name: "Compare…" }).click();

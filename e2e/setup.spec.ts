@@ -133,7 +133,7 @@ for (const dialect of [1, 2] as const) {
       .poll(() => agents.model.heard(prompt))
       .toMatch(/"system","content":"Be terse\..*Wombat rules/);
     await openTab("/prompt");
-    await expect(page.getByRole("main")).toContainText("Its opening was replaced. small.md");
+    await expect(page.getByRole("main")).toContainText("opening was replaced. small.md");
     await row("1. Opening").getByRole("button").click();
     await expect(row("1. Opening")).toContainText("Be terse.");
   });

@@ -14,8 +14,8 @@ import { useCreateToken, useRevokeToken } from "@/lib/queries/mutations";
 import { tokensQuery } from "@/lib/queries/options";
 
 const accessOptions = [
-  ["read", "Read-only", "reads what you can see"],
-  ["full", "Full", "also does what you may do"],
+  ["read", "Read-only", "Reads what you can see."],
+  ["full", "Full", "Also does what you may do."],
 ] as const;
 
 function TokenDialog({ onClose }: { onClose(): void }) {

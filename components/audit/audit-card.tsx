@@ -31,7 +31,6 @@ function EntryRow({ at, actorName, actorEmail, action, server, detail: { request
         </code>
       )}
       <Facts
-        className="block"
         items={[actorEmail, server, ...Object.entries(detail).map(([name, value]) => `${name}: ${value}`)]}
       />
     </li>

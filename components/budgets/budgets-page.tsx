@@ -37,7 +37,7 @@ function BudgetRow({ budget, mayEdit }: { budget: Budget; mayEdit: boolean }) {
           </Link>
         }
         tags={kind !== "team" && <Tag>{kind}</Tag>}
-        facts={[`${formatCost(spent)} of ${formatCost(amount)} in ${formatMonth(month)}`, notices]}
+        facts={[`${formatCost(spent)} of ${formatCost(amount)}`, formatMonth(month), notices]}
       >
         {mayEdit && (
           <>
@@ -84,7 +84,7 @@ export function BudgetsPage() {
           {({ items }) => (
             <>
               {items.length === 0 && (
-                <CardNote>An admin can set a budget for the team, a project or a person.</CardNote>
+                <CardNote>No budgets yet. An admin can set one for the team, a project or a person.</CardNote>
               )}
               <ul className="divide-y">
                 {items.map((budget) => (

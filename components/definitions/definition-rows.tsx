@@ -93,7 +93,7 @@ export function FileRow({ placeId, file, state, usage, hasDraft }: FileRowProps)
       >
         <Summary
           name={displayName(kind, name)}
-          description={description}
+          description={kind === "rules" ? "Given to every agent with each prompt" : description}
           tags={[
             mode,
             model && shortModel(model),
@@ -104,7 +104,7 @@ export function FileRow({ placeId, file, state, usage, hasDraft }: FileRowProps)
           {worst && <ProblemLine {...worst} more={problems.length - 1} />}
         </Summary>
         <Usage usage={usage} />
-        <span className="flex shrink-0 sm:w-24">{state && <LiveStatus {...state} />}</span>
+        <span className="flex shrink-0 justify-end sm:w-24">{state && <LiveStatus {...state} />}</span>
       </Link>
     </li>
   );

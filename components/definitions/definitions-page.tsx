@@ -7,7 +7,7 @@ import { useEffect } from "react";
 import { ButtonLink } from "@/components/ui/button";
 import { Ago } from "@/components/ui/clock";
 import { DialogButton } from "@/components/ui/dialog-parts";
-import { Input } from "@/components/ui/form";
+import { SearchInput } from "@/components/ui/form";
 import { Card, CardNote, FilterBar, PageBody } from "@/components/ui/page";
 import { Pager, usePager } from "@/components/ui/pager";
 import { setPreference } from "@/components/ui/preference";
@@ -175,12 +175,11 @@ export function DefinitionsPage({ kind, usualPlaceId }: { kind: Kind; usualPlace
         />
         <span className="mr-auto min-w-0 flex-1 sm:max-w-56">
           {kind !== "rules" && (
-            <Input
-              type="search"
-              aria-label="Filter by name"
-              placeholder="Filter…"
-              value={filters.find ?? ""}
-              onChange={(event) => setFilters({ find: event.target.value || null })}
+            <SearchInput
+              label="Filter by name"
+              className="w-full"
+              value={filters.find}
+              onChange={(find) => setFilters({ find })}
             />
           )}
         </span>

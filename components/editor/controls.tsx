@@ -1,5 +1,5 @@
 import { type ComponentProps, type ReactNode, useState } from "react";
-import { Input, Option, Select, Textarea } from "@/components/ui/form";
+import { Input, Labelled, Option, Select, Textarea } from "@/components/ui/form";
 import { getField, setFields } from "@/lib/contracts/definitions/edit-fields";
 import { asTyped, fromTyped, withBody } from "@/lib/contracts/definitions/edit-text";
 import { bodyOf, lineEndOf } from "@/lib/contracts/definitions/frontmatter";
@@ -19,26 +19,6 @@ export function bind({ type, fields = {}, edit }: Document, field: string) {
     set: (next: unknown) =>
       edit((text) => setFields(type, text, { [field]: next === "" ? null : next }), field),
   };
-}
-
-export function Labelled({
-  label,
-  hint,
-  children,
-}: {
-  label: string;
-  hint?: ReactNode;
-  children: ReactNode;
-}) {
-  return (
-    <div className="min-w-0 space-y-1.5">
-      <p aria-hidden className="font-medium">
-        {label}
-      </p>
-      {children}
-      {hint && <p className="text-muted text-xs">{hint}</p>}
-    </div>
-  );
 }
 
 /** Shows what is typed while it has the focus, although the file may spell that otherwise or not take it yet. */

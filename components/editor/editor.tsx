@@ -52,7 +52,11 @@ function Header({
       title={displayName(located.kind, located.name)}
       facts={[placeName, file.path]}
     >
-      <p role="status" aria-label="State" className="flex items-center gap-3 max-sm:mr-auto">
+      <p
+        role="status"
+        aria-label="State"
+        className="flex items-center gap-3 max-sm:mr-auto sm:min-w-44 sm:flex-row-reverse"
+      >
         {isDirty ? (
           <Status tone="warn">{file.version ? "Unsaved changes" : "Not saved yet"}</Status>
         ) : (

@@ -1,19 +1,11 @@
 import type { ReactNode } from "react";
+import { Labelled } from "@/components/ui/form";
 import { getField, getRules, isNative, setFields } from "@/lib/contracts/definitions/edit-fields";
 import { commonTools, hexColor, modes } from "@/lib/contracts/definitions/field-schemas";
 import { isFields } from "@/lib/contracts/definitions/frontmatter";
 import type { Live } from "@/lib/contracts/definitions/shapes";
 import { isDeniedAltogether } from "@/lib/contracts/rules";
-import {
-  BodyField,
-  bind,
-  ChoiceField,
-  Labelled,
-  NumberField,
-  SwitchField,
-  TextField,
-  TypedInput,
-} from "./controls";
+import { BodyField, bind, ChoiceField, NumberField, SwitchField, TextField, TypedInput } from "./controls";
 import { RuleEditor } from "./rule-editor";
 import type { Document } from "./use-document";
 
@@ -123,7 +115,7 @@ export function AgentForm({ document, live, children }: Props & { children: Reac
           <ChoiceField document={document} field="mode" label="Mode" unset="Default" choices={modes} />
           <ModelFields document={document} live={live} unset="The session's" />
           <NumberField document={document} field="temperature" label="Temperature" />
-          <NumberField document={document} field="steps" label="Most steps" />
+          <NumberField document={document} field="steps" label="Step limit" />
           <ColorField document={document} />
         </Grid>
         <SwitchField

@@ -1,7 +1,7 @@
 import { ArrowDown, ArrowUp, Plus, X } from "lucide-react";
 import { useId, useState } from "react";
 import { Button, IconButton } from "@/components/ui/button";
-import { Form, Input, Select } from "@/components/ui/form";
+import { Form, Input, Labelled, Select } from "@/components/ui/form";
 import { addRules, moveRule } from "@/lib/contracts/definitions/arrange-rules";
 import { getRules, isNative, setRules } from "@/lib/contracts/definitions/edit-fields";
 import { toolsWithoutPatterns } from "@/lib/contracts/definitions/field-schemas";
@@ -9,7 +9,7 @@ import { isFields } from "@/lib/contracts/definitions/frontmatter";
 import { actionFor, joinTools, rulesOf } from "@/lib/contracts/definitions/read-agent";
 import type { Live } from "@/lib/contracts/definitions/shapes";
 import { effects, findOverrulingRule, isSameRule, type Rule } from "@/lib/contracts/rules";
-import { Labelled, TypedInput } from "./controls";
+import { TypedInput } from "./controls";
 import type { Document } from "./use-document";
 
 export const ruleTools = [

@@ -2,12 +2,11 @@ import { useState } from "react";
 import { Exact } from "@/components/code/exact";
 import { Status } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
-import { Input, Select } from "@/components/ui/form";
+import { Input, Labelled, Select } from "@/components/ui/form";
 import { rulesInForce } from "@/lib/contracts/definitions/rules-in-force";
 import type { Live, RuleOffer } from "@/lib/contracts/definitions/shapes";
 import { tryRules } from "@/lib/contracts/definitions/try-rules";
 import type { Rule } from "@/lib/contracts/rules";
-import { Labelled } from "./controls";
 import { describeRule, rulesIn, ruleTools } from "./rule-editor";
 import type { Document } from "./use-document";
 

@@ -18,8 +18,8 @@ export function ApprovalRow({ pattern, what, history, revoke }: Props) {
     <li className="flex items-center gap-3 px-4 py-3">
       <div className="min-w-0 flex-1 space-y-0.5">
         <Pattern text={pattern} />
-        <Facts className="block" items={what} />
-        <Facts className="block" items={history} />
+        <Facts items={what} />
+        <Facts items={history} />
         <FormError error={revoke?.error ?? null} />
       </div>
       {revoke && (

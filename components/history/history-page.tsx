@@ -8,8 +8,9 @@ import { Outcome } from "@/components/inbox/outcome";
 import { usePlaceChoices } from "@/components/servers/place-choices";
 import { Facts } from "@/components/ui/badge";
 import { useClock, When } from "@/components/ui/clock";
+import { FoldingFilterBar } from "@/components/ui/folding-filter-bar";
 import { DayRange, FilterSelects } from "@/components/ui/form";
-import { Card, CardNote, ExportLinks, FilterBar, PageBody } from "@/components/ui/page";
+import { Card, CardNote, ExportLinks, PageBody } from "@/components/ui/page";
 import { Pager, usePager } from "@/components/ui/pager";
 import { Loaded } from "@/components/ui/states";
 import { headlineOf, wishes } from "@/lib/contracts/describe-request";
@@ -47,7 +48,7 @@ function EntryRow({ entry }: { entry: HistoryEntry }) {
         </span>
         <Pattern text={summary.slice(0, 1000)} />
         {reason && <q className="wrap-anywhere line-clamp-2 text-muted">{reason}</q>}
-        <Facts className="block" items={[...flags, headlineOf(entry), sessionPath[0]?.title, serverName]} />
+        <Facts items={[...flags, headlineOf(entry), sessionPath[0]?.title, serverName]} />
       </Link>
     </li>
   );
@@ -60,6 +61,7 @@ export function HistoryPage() {
   const summary = useQuery({ ...historySummaryQuery(filters, timeZone), placeholderData: keepPreviousData });
   const pager = usePager(filters.cursor, (cursor) => setFilters({ cursor }, { history: "push" }));
   const change = (changed: object) => setFilters({ ...changed, cursor: null });
+  const isFiltered = Object.values({ ...filters, cursor: null }).some(Boolean);
   const person = summary.data?.people.map(({ id, name }) => [id, name] as const) ?? [];
   const choices = { outcome: outcomes, person, action: [...wishes], ...usePlaceChoices() };
   const exportUrl = (format: string) =>
@@ -67,10 +69,10 @@ export function HistoryPage() {
 
   return (
     <>
-      <FilterBar>
+      <FoldingFilterBar isFiltered={isFiltered}>
         <FilterSelects choices={choices} values={filters} onChange={change} />
         <DayRange values={filters} onChange={change} />
-      </FilterBar>
+      </FoldingFilterBar>
       <PageBody>
         {summary.data && <WaitingFigures {...summary.data} />}
         <div className="grid items-start gap-5 lg:grid-cols-[minmax(0,1fr)_20rem]">
@@ -79,7 +81,11 @@ export function HistoryPage() {
               {({ items, nextCursor }) => (
                 <>
                   {items.length === 0 && (
-                    <CardNote>Nothing yet. Each request is listed here once it has ended.</CardNote>
+                    <CardNote>
+                      {isFiltered
+                        ? "Nothing matches. Try fewer filters."
+                        : "Nothing yet. Each request is listed here once it has ended."}
+                    </CardNote>
                   )}
                   <ul className="divide-y">
                     {items.map((entry) => (

@@ -1,5 +1,5 @@
 import { Pattern } from "@/components/grants/reach";
-import { RuleLink } from "@/components/inbox/request-origin";
+import { RuleLink } from "@/components/inbox/request-rules";
 import { Facts } from "@/components/ui/badge";
 import { Card, CardNote, Figures } from "@/components/ui/page";
 import { wishOf } from "@/lib/contracts/describe-request";
@@ -29,11 +29,11 @@ export function WaitingFigures({
           value: duration(medianWaitMs),
           note: `of ${formatCount(byPeople)} answered here`,
         },
-        { label: "Slow wait", value: duration(p95WaitMs), note: "95% were no longer" },
+        { label: "95th percentile", value: duration(p95WaitMs), note: "1 in 20 waited longer" },
         {
           label: "Total wait",
           value: duration(byPeople ? totalWaitMs : null),
-          note: "that agents spent on people",
+          note: "for a person's answer",
         },
       ]}
     />

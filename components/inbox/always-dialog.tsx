@@ -50,8 +50,8 @@ function Terms({ request, offers, checkout, onClose }: Props & Offers) {
   if (!offer) return null;
   const { reach, patterns, alsoAllows } = offer;
   const scopes = [
-    ["session", "This session", "and its subagents"],
-    ["checkout", "Every session", `in ${checkout}`],
+    ["session", "This session", "With its subagents"],
+    ["checkout", "Every session", `In ${checkout}`],
   ] as const;
 
   return (

@@ -6,8 +6,9 @@ import { useQueryStates } from "nuqs";
 import { usePlaceChoices } from "@/components/servers/place-choices";
 import { ServersDownNotice } from "@/components/servers/server-status";
 import { Button } from "@/components/ui/button";
+import { FoldingFilterBar } from "@/components/ui/folding-filter-bar";
 import { FilterSelects, Select } from "@/components/ui/form";
-import { FilterBar, PageBody } from "@/components/ui/page";
+import { PageBody } from "@/components/ui/page";
 import { EmptyState, Loaded, Notice } from "@/components/ui/states";
 import { wishes } from "@/lib/contracts/describe-request";
 import { inboxFilters } from "@/lib/contracts/filters";
@@ -27,12 +28,13 @@ export function InboxPage() {
   const options = inboxQuery(filters);
   const query = useQuery(options);
   const total = query.data?.total ?? 0;
+  const { only, ...narrowing } = filters;
   const isFiltered = Object.values(filters).some(Boolean);
   const empty = isFiltered ? (
     <EmptyState
       icon={Inbox}
       title="Nothing matches"
-      action={<Button onClick={() => setFilters(null)}>Clear the filters</Button>}
+      action={<Button onClick={() => setFilters(null)}>Clear filters</Button>}
     >
       Other requests may be waiting.
     </EmptyState>
@@ -44,22 +46,28 @@ export function InboxPage() {
 
   return (
     <>
-      <FilterBar>
-        <Select
-          label="Show"
-          value={filters.only ?? ""}
-          options={subsets}
-          onChange={(only) => setFilters({ only: only || null })}
-        />
+      <FoldingFilterBar
+        isFiltered={Object.values(narrowing).some(Boolean)}
+        lead={
+          <>
+            <Select
+              label="Show"
+              value={only ?? ""}
+              options={subsets}
+              onChange={(subset) => setFilters({ only: subset || null })}
+            />
+            <span role="status" className="whitespace-nowrap text-muted sm:order-last sm:ml-auto">
+              {total > 0 && `${formatCount(total)} waiting`}
+            </span>
+          </>
+        }
+      >
         <FilterSelects
           choices={{ action: [...wishes], ...usePlaceChoices() }}
           values={filters}
           onChange={setFilters}
         />
-        <span role="status" className="ml-auto whitespace-nowrap text-muted">
-          {total > 0 && `${formatCount(total)} waiting`}
-        </span>
-      </FilterBar>
+      </FoldingFilterBar>
       <PageBody narrow>
         <Loaded query={query}>
           {({ items }) => <RequestQueue key={options.queryKey.join()} pending={items} empty={empty} />}

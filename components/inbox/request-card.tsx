@@ -9,6 +9,7 @@ import { Outcome } from "./outcome";
 import { QuestionFields } from "./question-fields";
 import { DecisionActions, StopAction } from "./request-actions";
 import { RequestOrigin } from "./request-origin";
+import { RequestRules } from "./request-rules";
 import { RequestSubject } from "./request-subject";
 
 function Line({ children }: { children: ReactNode }) {
@@ -102,7 +103,10 @@ export function RequestCard({ request, place, checking, selection }: RequestCard
           <QuestionFields questions={questions} disabled={ended || !canAct} />
         </form>
       ) : (
-        <RequestSubject request={request} />
+        <div className="space-y-1.5">
+          <RequestSubject request={request} />
+          <RequestRules request={request} />
+        </div>
       )}
       {footer()}
     </article>

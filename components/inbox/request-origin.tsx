@@ -2,21 +2,22 @@ import Link from "next/link";
 import { Facts } from "@/components/ui/badge";
 import type { InboxRequest } from "@/lib/contracts/requests";
 
-export function RuleLink({ requestId }: { requestId: string }) {
-  return (
-    <Link
-      href={`/inbox/${requestId}/rule`}
-      prefetch={false}
-      className="text-accent underline-offset-2 hover:underline"
-    >
-      Make this a rule
-    </Link>
+/** An agent writes Markdown, of which code spans are the common part. */
+const withCodeSpans = (text: string) =>
+  text.split(/(`[^`\n]+`)/).map((piece, index) =>
+    index % 2 ? (
+      // biome-ignore lint/suspicious/noArrayIndexKey: stateless pieces of one text
+      <code key={index} className="text-xs">
+        {piece.slice(1, -1)}
+      </code>
+    ) : (
+      piece
+    ),
   );
-}
 
 /** Who asks, where, and what they said before. */
 export function RequestOrigin({ request }: { request: InboxRequest }) {
-  const { sessionPath, serverName, owner, agent, directory, said, canAct, kind } = request;
+  const { sessionPath, serverName, owner, agent, directory, said } = request;
   return (
     <>
       <p className="wrap-anywhere line-clamp-2">
@@ -32,13 +33,7 @@ export function RequestOrigin({ request }: { request: InboxRequest }) {
         ))}
       </p>
       <Facts
-        className="wrap-anywhere"
-        items={[
-          owner ? `${owner}'s ${serverName}` : serverName,
-          agent && `${agent} agent`,
-          directory,
-          canAct && agent && kind === "permission" && <RuleLink key="rule" requestId={request.id} />,
-        ]}
+        items={[owner ? `${owner}'s ${serverName}` : serverName, agent && `${agent} agent`, directory]}
       />
       {said && (
         // Its last lines are the ones that lead up to the request.
@@ -46,7 +41,7 @@ export function RequestOrigin({ request }: { request: InboxRequest }) {
           aria-label="The agent said"
           className="wrap-anywhere mt-2 flex max-h-15 flex-col justify-end overflow-hidden whitespace-pre-wrap border-l-2 pl-2.5 text-muted"
         >
-          {said}
+          <p>{withCodeSpans(said)}</p>
         </blockquote>
       )}
     </>

@@ -45,7 +45,7 @@ function cautionsFor(shown: string[]): string[] {
 
 /** All of what is asked for. It scrolls in a box of its own, so the buttons stay in view. */
 export function RequestSubject({ request }: { request: InboxRequest }) {
-  const { summary, diff = "", risks, rules = [] } = request;
+  const { summary, diff = "", risks } = request;
   const others = otherArguments(request).join("\n");
   const cautions = cautionsFor(
     [summary, others, diff.slice(Math.max(0, diff.indexOf("@@")))].filter(Boolean),
@@ -59,12 +59,6 @@ export function RequestSubject({ request }: { request: InboxRequest }) {
         {diff && <Diff diff={diff} />}
       </div>
       {cautions.length > 0 && <p className="text-warn text-xs">{cautions.join(" ")}</p>}
-      {rules.map(({ action, pattern, source }) => (
-        <p key={`${source} ${action} ${pattern}`} className="wrap-anywhere text-muted text-xs">
-          Asked by the {source === "session" && "session's "}rule{" "}
-          <code className="text-ink">{`${action} ${JSON.stringify(pattern)}: ask`}</code>
-        </p>
-      ))}
     </div>
   );
 }

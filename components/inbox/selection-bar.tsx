@@ -41,7 +41,6 @@ function BatchDialog({ decision, requests, onClose }: Batch & { onClose(): void 
           {requests.map((request) => (
             <li key={request.id} className="space-y-1.5 p-3">
               <Facts
-                className="block"
                 items={[
                   wishOf(request.action),
                   request.sessionPath[0]?.title,
@@ -49,7 +48,7 @@ function BatchDialog({ decision, requests, onClose }: Batch & { onClose(): void 
                   request.serverName,
                 ]}
               />
-              <RequestSubject request={{ ...request, rules: [] }} />
+              <RequestSubject request={request} />
             </li>
           ))}
         </ul>

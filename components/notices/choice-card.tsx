@@ -11,10 +11,10 @@ import { useSaveChoice } from "@/lib/queries/mutations";
 import { choiceQuery } from "@/lib/queries/options";
 
 const notes: Partial<Record<Topic, string>> = {
-  "request.waiting": "that I may answer",
-  "review.requested": "from me",
-  "review.given": "of my share",
-  "comment.added": "for me, or on my share",
+  "request.waiting": "If you may answer it",
+  "review.requested": "From you",
+  "review.given": "On one of your shares",
+  "comment.added": "For you, or on one of your shares",
 };
 
 const toggled = <Item,>(items: Item[], item: Item) =>

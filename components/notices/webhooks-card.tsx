@@ -67,7 +67,7 @@ function WebhookDialog({ onClose }: { onClose(): void }) {
             type="checkbox"
             name="private"
             label="Include private servers"
-            note="my own, and the team's that I see"
+            note="Your own, and those of the team that you see."
           />
           <DialogActions change={add} submit="Add webhook" onClose={onClose} />
         </Form>

@@ -1,5 +1,5 @@
 export const roleOptions = [
-  ["viewer", "Viewer", "reads what is visible to them"],
-  ["member", "Member", "also answers requests, which runs commands"],
-  ["admin", "Admin", "also manages people and team servers"],
+  ["viewer", "Viewer", "Reads what is visible to them."],
+  ["member", "Member", "Also answers requests, which runs commands."],
+  ["admin", "Admin", "Also manages people and team servers."],
 ] as const;

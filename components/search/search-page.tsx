@@ -8,10 +8,10 @@ import { stateOptions } from "@/components/sessions/session-state";
 import { useUsageChoices } from "@/components/stats/usage-choices";
 import { Button } from "@/components/ui/button";
 import { useClock } from "@/components/ui/clock";
+import { FoldingFilterBar } from "@/components/ui/folding-filter-bar";
 import { DayRange, FilterSelects, SearchInput } from "@/components/ui/form";
 import { PageHeader } from "@/components/ui/page";
 import { Pager, usePager } from "@/components/ui/pager";
-import { SearchBar } from "@/components/ui/search-bar";
 import { EmptyState, Loaded } from "@/components/ui/states";
 import { type SearchFilters, searchFilters } from "@/lib/contracts/filters";
 import { searchQuery } from "@/lib/queries/options";
@@ -34,9 +34,9 @@ function Filters({
   };
   const { q, cursor: _, ...narrowing } = filters;
   return (
-    <SearchBar
+    <FoldingFilterBar
       isFiltered={Object.values(narrowing).some(Boolean)}
-      search={
+      lead={
         <SearchInput
           label="Search sessions"
           autoFocus
@@ -54,7 +54,7 @@ function Filters({
       )}
       <FilterSelects choices={choices} values={filters} onChange={onChange} />
       <DayRange values={filters} onChange={onChange} />
-    </SearchBar>
+    </FoldingFilterBar>
   );
 }
 

@@ -52,7 +52,7 @@ export function ServerDialog({ server, onClose }: { server?: Server; onClose(): 
           hint="Where opencode serve listens. Versions 1 and 2 both work."
           required
         />
-        <div className="grid grid-cols-[1fr_2fr] gap-3">
+        <div className="grid grid-cols-[2fr_3fr] gap-3">
           <Field label="User" name="username" defaultValue={server?.username ?? "opencode"} required />
           <Field
             label="Password"

@@ -16,9 +16,9 @@ type Sharing = Server["sharing"];
 type Level = "" | "see" | "act";
 
 const audiences = [
-  ["acts", "Open:", "everyone sees it, and members act"],
-  ["sees", "Watch only:", "everyone sees it, and named people act"],
-  ["nothing", "Private:", "only named people see it or act"],
+  ["acts", "Open", "Everyone sees it, and members act."],
+  ["sees", "Watch only", "Everyone sees it, and named people act."],
+  ["nothing", "Private", "Only named people see it or act."],
 ] as const;
 
 function PersonLevel({
@@ -70,8 +70,9 @@ export function SharingDialog({ server, onClose }: { server: Server; onClose(): 
   return (
     <Dialog title={`Access to ${server.name}`} onClose={onClose}>
       <Form onValues={() => share.mutate(sharing, { onSuccess: onClose })} className="space-y-4">
+        <p className="text-muted">To act on a server is to approve commands on its machine.</p>
         <Radios
-          label="Acting means approving commands on that machine"
+          label="Who sees it, and who acts"
           name="everyone"
           value={sharing.everyone}
           options={audiences}

@@ -1,7 +1,7 @@
 import { usePlaceChoices } from "@/components/servers/place-choices";
 import { useUsageChoices } from "@/components/stats/usage-choices";
+import { FoldingFilterBar } from "@/components/ui/folding-filter-bar";
 import { FilterSelects, SearchInput, Select } from "@/components/ui/form";
-import { SearchBar } from "@/components/ui/search-bar";
 import type { SessionFilters } from "@/lib/contracts/filters";
 import { stateOptions } from "./session-state";
 
@@ -26,9 +26,9 @@ export function SessionFilterBar({ filters, onChange }: Props) {
   const { project, server, model, state, archived } = filters;
 
   return (
-    <SearchBar
+    <FoldingFilterBar
       isFiltered={Boolean(project ?? server ?? model ?? state) || archived === "true"}
-      search={
+      lead={
         <SearchInput
           label="Filter by title"
           className="max-sm:flex-1 sm:w-56"
@@ -52,6 +52,6 @@ export function SessionFilterBar({ filters, onChange }: Props) {
           onChange={(sort) => onChange({ sort })}
         />
       </span>
-    </SearchBar>
+    </FoldingFilterBar>
   );
 }

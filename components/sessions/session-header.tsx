@@ -41,7 +41,7 @@ export function SessionHeader({ session }: { session: SessionDetail }) {
         <SessionStatus session={session} labelClass="max-sm:sr-only" />
         <SessionActions />
       </div>
-      <Facts items={facts} />
+      <Facts className="max-sm:mt-1.5" items={facts} />
     </header>
   );
 }

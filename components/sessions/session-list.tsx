@@ -36,7 +36,7 @@ function SessionRow({ session }: { session: Session }) {
             {session.archived && <Tag>Archived</Tag>}
           </span>
           <Facts
-            className="block @2xl:hidden truncate"
+            className="@2xl:hidden truncate"
             items={[projectName, model && shortModel(model), <Ago key="age" at={updatedAt} />]}
           />
         </span>

@@ -1,9 +1,14 @@
 "use client";
 
+import type { ReactNode } from "react";
 import { settingsTabsFor } from "@/components/shell/destinations";
-import { Tabs } from "@/components/ui/tabs";
+import { WithTabs } from "@/components/ui/tabs";
 import { useActor } from "@/lib/queries/actor";
 
-export function SettingsTabs() {
-  return <Tabs label="Settings" tabs={settingsTabsFor(useActor())} />;
+export function WithSettingsTabs({ children }: { children: ReactNode }) {
+  return (
+    <WithTabs title="Settings" tabs={settingsTabsFor(useActor())}>
+      {children}
+    </WithTabs>
+  );
 }

@@ -118,11 +118,11 @@ function ModelsCard({ models, defaultModel }: Inventory) {
 function OriginsCard({
   title,
   items,
-  empty = "None.",
+  empty,
 }: {
   title: string;
   items: { name: string; origin: string; error?: string; enabled?: boolean }[];
-  empty?: string;
+  empty: string;
 }) {
   return (
     <ListCard title={title} items={items} nameOf={({ name, origin }) => `${name}, ${origin}`} empty={empty}>
@@ -150,12 +150,24 @@ export function InventorySection(props: SectionProps) {
         <>
           <McpCard {...inventory} {...props} />
           <ModelsCard {...inventory} />
-          <OriginsCard title="Skills" items={inventory.skills} />
-          <OriginsCard title="Plugins" items={inventory.plugins} />
+          <OriginsCard
+            title="Skills"
+            items={inventory.skills}
+            empty="None. A skill holds instructions for one kind of task."
+          />
+          <OriginsCard
+            title="Plugins"
+            items={inventory.plugins}
+            empty="None. A plugin is a script that extends opencode."
+          />
           <OriginsCard
             title="Custom tools"
             items={inventory.tools ?? []}
-            empty={inventory.tools ? "None." : "This server does not list them."}
+            empty={
+              inventory.tools
+                ? "None. A custom tool is a script that agents can call."
+                : "This server does not list them."
+            }
           />
           <OriginsCard
             title="Formatters"

@@ -3,7 +3,7 @@ import { useState } from "react";
 import { Changes } from "@/components/editor/changes";
 import { Dialog } from "@/components/ui/dialog";
 import { DialogActions } from "@/components/ui/dialog-parts";
-import { Field, Form, Segmented, Textarea } from "@/components/ui/form";
+import { Field, Form, Labelled, Segmented, Textarea } from "@/components/ui/form";
 import { Loaded, Notice } from "@/components/ui/states";
 import {
   type McpEntry,
@@ -45,6 +45,7 @@ function EntryFields({
   onChange(change: Partial<McpEntry>): void;
 }) {
   const isLocal = entry.type === "local";
+  const pairsLabel = isLocal ? "Environment" : "Headers";
   return (
     <>
       <Segmented label="Kind" value={entry.type} options={types} onChange={(type) => onChange({ type })} />
@@ -67,17 +68,15 @@ function EntryFields({
           onChange={({ target }) => onChange({ target: target.value })}
         />
       </div>
-      <Textarea
-        aria-label={isLocal ? "Environment" : "Headers"}
-        className="min-h-14 font-mono"
-        placeholder={
-          isLocal
-            ? "Environment, one on each line: API_KEY={env:API_KEY}"
-            : "Headers, one on each line: Authorization=Bearer {env:TOKEN}"
-        }
-        value={entry.pairs}
-        onChange={({ target }) => onChange({ pairs: target.value })}
-      />
+      <Labelled label={pairsLabel} hint="One on each line.">
+        <Textarea
+          aria-label={pairsLabel}
+          className="min-h-14 font-mono"
+          placeholder={isLocal ? "API_KEY={env:API_KEY}" : "Authorization=Bearer {env:TOKEN}"}
+          value={entry.pairs}
+          onChange={({ target }) => onChange({ pairs: target.value })}
+        />
+      </Labelled>
     </>
   );
 }

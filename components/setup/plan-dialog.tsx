@@ -44,7 +44,7 @@ function PlanItems({ items, namesPlaces }: { items: Item[]; namesPlaces: boolean
   if (files.length === 0)
     return <p className="rounded-md border px-3 py-6 text-center text-muted">Nothing was found.</p>;
   return (
-    <ul aria-label="Files" className="max-h-[52vh] divide-y overflow-y-auto rounded-md border">
+    <ul aria-label="Files" className="max-h-[60vh] divide-y overflow-y-auto rounded-md border">
       {files.map(({ placeId, to, state, sources, notes, before, after }) => (
         <li key={[placeId, to, state, sources, notes].join()} className="space-y-1 px-3 py-2">
           <div className="flex items-start justify-between gap-3">

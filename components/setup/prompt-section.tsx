@@ -20,9 +20,9 @@ import { PlanDialog } from "./plan-dialog";
 type Sent = NonNullable<SystemPrompt["last"]>;
 
 const outcomes: Record<Sent["outcome"], string> = {
-  replaced: "Its opening was replaced.",
-  "no-match": "It has opencode's own opening.",
-  "agent-prompt": "It opens with the agent's own prompt, which is never replaced.",
+  replaced: "The last prompt's opening was replaced.",
+  "no-match": "No replacement applied, so the last prompt had opencode's own opening.",
+  "agent-prompt": "The last prompt opened with the agent's own prompt, which is never replaced.",
   "no-boundary":
     "The plugin could not tell where the opening ends in this version of opencode, so it left the prompt whole.",
 };
@@ -124,7 +124,7 @@ export function PromptSection({ placeId, cannotSave }: SectionProps) {
                 action={!cannotSave && <Button onClick={() => setDialog("new")}>New replacement</Button>}
                 items={replacements}
                 nameOf={({ path }) => path}
-                empty="None. Each is a text that takes the place of opencode's opening, for the models that you name."
+                empty="None yet. A replacement takes the place of opencode's opening, for the models that you name."
               >
                 {({ path, model, tokens }) => (
                   <ListRow
@@ -137,7 +137,7 @@ export function PromptSection({ placeId, cannotSave }: SectionProps) {
               </ListCard>
               <LastSent last={last} />
               <p className="text-muted text-xs">
-                To stop both, delete{" "}
+                To remove the plugin, delete{" "}
                 <Link
                   className="underline underline-offset-2"
                   href={urlOfFile({ placeId, path: plugin.path })}

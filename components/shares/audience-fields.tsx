@@ -46,8 +46,8 @@ export function PeopleChoice({
 }
 
 const choices = [
-  ["team", "The team:", "everyone with an account here"],
-  ["named", "Named people:", "only those that you choose"],
+  ["team", "The team", "Everyone with an account here."],
+  ["named", "Named people", "Only those that you choose."],
 ] as const;
 
 export function AudienceFields({

@@ -40,7 +40,7 @@ function ShareRow({ share }: { share: Share }) {
   const { id, title, project, owner, openThreads, updatedAt, canRevoke } = share;
   const summary = (
     <>
-      <span className="min-w-0 flex-1 basis-56">
+      <span className="min-w-0 flex-1 basis-40">
         <span className={`block truncate font-medium ${title === null ? "text-muted" : ""}`}>
           {title ?? "Not shared with you"}
         </span>

@@ -18,7 +18,7 @@ const itemClasses =
 /** What a phone's bottom bar has no room for. */
 export function MoreDestinations({ onClose }: { onClose(): void }) {
   return (
-    <Dialog title="More" bare onClose={onClose}>
+    <Dialog title="More" bare low onClose={onClose}>
       <div className="p-2">
         {destinations.slice(inBottomBar).map(({ href, label, icon: Icon }) => (
           <Link

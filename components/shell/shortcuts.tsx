@@ -43,6 +43,7 @@ const shortcuts: [string, string[]][] = [
   ["Next in a list", ["j"]],
   ["Previous in a list", ["k"]],
   ["Filter", ["/"]],
+  ["Show this list", ["?"]],
   ["Allow the focused request once", ["a"]],
   ["Allow it always", ["w"]],
   ["Reject it", ["r"]],
@@ -50,15 +51,14 @@ const shortcuts: [string, string[]][] = [
   ["Allow the selected requests", ["Shift", "A"]],
   ["Reject the selected requests", ["Shift", "R"]],
   ...destinations.map(({ label, key }): [string, string[]] => [`Go to ${label}`, ["g", key]]),
-  ["Show this list", ["?"]],
 ];
 
 export function ShortcutList({ onClose }: { onClose(): void }) {
   return (
-    <Dialog title="Keyboard shortcuts" onClose={onClose}>
-      <dl className="space-y-2">
+    <Dialog title="Keyboard shortcuts" wide onClose={onClose}>
+      <dl className="gap-x-12 sm:columns-2">
         {shortcuts.map(([label, keys]) => (
-          <div key={label} className="flex items-center justify-between">
+          <div key={label} className="flex h-7 break-inside-avoid items-center justify-between">
             <dt>{label}</dt>
             <dd className="flex gap-1">
               {keys.map((key) => (
@@ -68,7 +68,7 @@ export function ShortcutList({ onClose }: { onClose(): void }) {
           </div>
         ))}
       </dl>
-      <Button className="mt-5 w-full" onClick={onClose}>
+      <Button className="float-right mt-4" onClick={onClose}>
         Close
       </Button>
     </Dialog>

@@ -17,6 +17,9 @@ type Column = [heading: string, cell: (figures: Figures) => string];
 
 const maxRows = 400;
 
+// A name gives way before the table scrolls sideways.
+const nameCell = "w-1/5 min-w-28 max-w-0";
+
 // Short enough for the table to fit. An export has every digit.
 const formatTokens = (count: number) => (count < 1e6 ? formatCount(count) : formatCompact(count));
 
@@ -69,7 +72,8 @@ export function FiguresTable({ params: { by, split, tool }, rows, totals, onPick
     <button
       type="button"
       onClick={() => onPick(grouping, key)}
-      className="block max-w-40 truncate normal-nums hover:text-accent sm:max-w-64"
+      className="block max-w-full truncate normal-nums hover:text-accent"
+      title={label}
     >
       {label}
     </button>
@@ -80,9 +84,9 @@ export function FiguresTable({ params: { by, split, tool }, rows, totals, onPick
     <>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a box that scrolls must be reachable by keyboard */}
       <section aria-label={`Figures by ${by}`} tabIndex={0} className="max-h-[70dvh] overflow-auto">
-        <table className="w-full whitespace-nowrap text-right tabular-nums [&_tr>*]:px-2.5 [&_tr>:first-child]:sticky [&_tr>:first-child]:left-0 [&_tr>:first-child]:bg-inherit [&_tr>:first-child]:pl-4 [&_tr>:first-child]:text-left [&_tr>:last-child]:pr-4">
+        <table className="w-full whitespace-nowrap text-right text-xs tabular-nums [&_tr>*]:px-1.5 [&_tr>:first-child]:sticky [&_tr>:first-child]:left-0 [&_tr>:first-child]:bg-inherit [&_tr>:first-child]:pl-4 [&_tr>:first-child]:text-left [&_tr>:last-child]:pr-4">
           <thead className="sticky top-0 z-10">
-            <tr className="h-8 bg-sunken text-muted text-xs *:font-normal">
+            <tr className="h-10 whitespace-normal bg-sunken text-muted *:font-normal">
               <th>{capitalised(by)}</th>
               {split && <th className="text-left">{capitalised(split)}</th>}
               {columns.map(([heading]) => (
@@ -93,10 +97,10 @@ export function FiguresTable({ params: { by, split, tool }, rows, totals, onPick
           <tbody>
             {newestFirst.slice(0, maxRows).map((row) => (
               <tr key={`${row.key} ${row.split?.key}`} className="h-9 border-t bg-surface">
-                <th scope="row" className="font-normal">
+                <th scope="row" className={`${nameCell} font-normal`}>
                   {pick(by, row)}
                 </th>
-                {split && <td>{row.split && pick(split, row.split)}</td>}
+                {split && <td className={nameCell}>{row.split && pick(split, row.split)}</td>}
                 {cellsOf(row)}
               </tr>
             ))}

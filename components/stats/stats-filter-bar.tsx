@@ -1,5 +1,6 @@
 import { X } from "lucide-react";
 import { Button } from "@/components/ui/button";
+import { FoldingFilterBar } from "@/components/ui/folding-filter-bar";
 import { DayRange, Segmented, Select } from "@/components/ui/form";
 import { FilterBar } from "@/components/ui/page";
 import { TimeZoneSelect } from "@/components/ui/time-zone-select";
@@ -39,6 +40,7 @@ function Chip({ facet, chosen, onRemove }: { facet: Facet; chosen: string; onRem
 
 export function StatsFilterBar({ filters, views: { current }, change }: StatsView) {
   const shown = { from: current.from ?? null, to: current.to ?? null };
+  const hasOwnDays = Boolean(filters.from || filters.to);
   const chips = facets.flatMap((facet) => {
     const chosen = filters[facet];
     return chosen ? (
@@ -49,23 +51,27 @@ export function StatsFilterBar({ filters, views: { current }, change }: StatsVie
   });
   return (
     <>
-      <FilterBar>
-        <Segmented<string>
-          label="Period"
-          value={filters.from || filters.to ? "" : filters.days}
-          options={ranges}
-          onChange={(days) => change({ days: days as StatsFilters["days"], from: null, to: null })}
-        />
+      <FoldingFilterBar
+        isFiltered={hasOwnDays}
+        lead={
+          <Segmented<string>
+            label="Period"
+            value={hasOwnDays ? "" : filters.days}
+            options={ranges}
+            onChange={(days) => change({ days: days as StatsFilters["days"], from: null, to: null })}
+          />
+        }
+      >
         <Select
           label="Measure"
           value={filters.metric}
           options={metricOptions}
           onChange={(metric) => change({ metric })}
         />
-        <span className="mx-auto" />
-        <DayRange values={shown} onChange={(days) => change({ ...shown, ...days, days: "all" })} />
+        <span className="mx-auto max-sm:hidden" />
         <TimeZoneSelect value={current.tz} onChange={(tz) => change({ tz })} />
-      </FilterBar>
+        <DayRange values={shown} onChange={(days) => change({ ...shown, ...days, days: "all" })} />
+      </FoldingFilterBar>
       {chips.length > 0 && <FilterBar>{chips}</FilterBar>}
     </>
   );

@@ -38,8 +38,8 @@ export function StatsPage() {
         <CalendarCard {...view} />
         <TableCard {...view} />
         <p className="text-muted text-xs">
-          Click a bar, a day or a name to filter by it. Arrows compare with as many days just before. By tool,
-          a model call's cost and tokens are shared evenly among the tools that it asked for.
+          Click a bar, a day or a name to filter by it. Arrows compare with the period before. By tool, a
+          model call's cost and tokens are shared evenly among the tools that it asked for.
         </p>
       </>
     );

@@ -43,7 +43,7 @@ function toSeries(rows: StatsRow[], metric: Metric): Series[] {
 /** The smallest round number that reaches the value and halves to a round number too. */
 function roundUp(value: number): number {
   const magnitude = 10 ** Math.floor(Math.log10(value));
-  return ([1, 1.2, 1.6, 2, 3, 4, 6, 8].find((step) => step * magnitude >= value) ?? 10) * magnitude;
+  return ([1, 1.2, 1.6, 2, 3, 4, 5, 6, 8].find((step) => step * magnitude >= value) ?? 10) * magnitude;
 }
 
 function listKeys(interval: Interval, first: string, last: string): string[] {
@@ -83,7 +83,7 @@ export function TimeChart({ rows, interval, from, to, metric, onPick, onPickGrou
       `Only the last ${maxColumns} ${interval}s fit; choose a longer interval.`,
     metric === metrics.cost &&
       rows.some(({ unpricedTokens }) => unpricedTokens > 0) &&
-      "Unpriced usage has no bar here. It shows when the measure is tokens.",
+      "Usage without a recorded cost is left out.",
   ].filter(Boolean);
 
   const renderTip = (key: string, index: number) => (

@@ -38,15 +38,15 @@ export function Key({ children }: { children: ReactNode }) {
   );
 }
 
-/** Short facts in a row, set apart by dots. */
+/** Short facts in a row, set apart by dots. Each dot hangs before its fact, so one that would begin a line is cut off. */
 export function Facts({ items, className }: { items: ReactNode[]; className?: string }) {
   return (
-    <span className={clsx("text-muted text-xs", className)}>
+    <span className={clsx("block overflow-x-clip text-muted text-xs leading-[18px]", className)}>
       {items.filter(Boolean).map((item, index) => (
         <span
           // biome-ignore lint/suspicious/noArrayIndexKey: a fixed list of stateless facts
           key={index}
-          className="wrap-anywhere inline-block not-last:after:mx-1.5 not-last:after:content-['·']"
+          className="wrap-anywhere not-last:mr-4 inline-block not-first:before:-ml-4 not-first:before:inline-block not-first:before:w-4 not-first:before:text-center not-first:before:content-['·']"
         >
           {item}
         </span>

@@ -116,7 +116,16 @@ export function CopyField({ label, text }: { label: string; text: string }) {
   }
   return (
     <div className="flex gap-2">
-      <Input ref={input} aria-label={label} value={text} readOnly autoFocus className="font-mono" />
+      <Input
+        ref={input}
+        aria-label={label}
+        value={text}
+        readOnly
+        autoFocus
+        className="font-mono"
+        // Backwards, so that its beginning shows.
+        onFocus={({ target }) => target.setSelectionRange(0, text.length, "backward")}
+      />
       <Button onClick={copy}>
         {copied ? <Check /> : <Copy />}
         {copied ? "Copied" : "Copy"}

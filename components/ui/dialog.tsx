@@ -8,12 +8,14 @@ interface DialogProps {
   /** The title only names the dialog, and the content runs to the edges. */
   bare?: boolean;
   wide?: boolean;
+  /** At the bottom, within reach of a thumb. */
+  low?: boolean;
   onClose(): void;
   children: ReactNode;
 }
 
 /** Open for as long as it is rendered. The browser traps focus, closes on Escape and gives focus back. */
-export function Dialog({ title, bare, wide, onClose, children }: DialogProps) {
+export function Dialog({ title, bare, wide, low, onClose, children }: DialogProps) {
   const ref = useRef<HTMLDialogElement>(null);
   useLayoutEffect(() => {
     const dialog = ref.current;
@@ -29,7 +31,8 @@ export function Dialog({ title, bare, wide, onClose, children }: DialogProps) {
       closedby={bare ? "any" : "closerequest"}
       onClose={(event) => event.currentTarget.open || onClose()}
       className={clsx(
-        "mx-auto mt-[10vh] max-h-[80vh] w-[calc(100%-2rem)] rounded-xl border bg-surface text-ink shadow-2xl backdrop:bg-scrim",
+        "mx-auto max-h-[calc(100dvh-2rem)] w-[calc(100%-2rem)] rounded-xl border bg-surface text-ink shadow-2xl backdrop:bg-scrim sm:max-h-[80vh]",
+        low ? "mt-auto mb-18" : "mt-4 sm:mt-[10vh]",
         bare ? "max-w-xl" : wide ? "max-w-3xl p-5" : "max-w-md p-5",
       )}
     >

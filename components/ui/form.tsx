@@ -5,7 +5,7 @@ import { ChevronDown, Search } from "lucide-react";
 import { type ComponentProps, type ReactNode, useId } from "react";
 
 // 16px on a phone, or Safari zooms in on focus.
-export const controlClasses =
+const controlClasses =
   "rounded-md border border-line-strong bg-surface px-2.5 text-[16px] placeholder:text-muted sm:text-sm";
 
 export function Input({ className, ...props }: ComponentProps<"input">) {
@@ -40,6 +40,27 @@ export function Field({ label, hint, ...props }: ComponentProps<"input"> & { lab
           {hint}
         </p>
       )}
+    </div>
+  );
+}
+
+/** For a control that names itself. */
+export function Labelled({
+  label,
+  hint,
+  children,
+}: {
+  label: string;
+  hint?: ReactNode;
+  children: ReactNode;
+}) {
+  return (
+    <div className="min-w-0 space-y-1.5">
+      <p aria-hidden className="font-medium">
+        {label}
+      </p>
+      {children}
+      {hint && <p className="text-muted text-xs">{hint}</p>}
     </div>
   );
 }
@@ -114,15 +135,23 @@ export function Option({
   ...input
 }: ComponentProps<"input"> & { label: ReactNode; note?: ReactNode }) {
   return (
-    <label className="flex gap-2.5 rounded-md border px-3 py-2 has-checked:border-accent has-checked:bg-accent/5">
-      <input {...input} className="mt-1 shrink-0 self-start accent-accent-solid" />
+    <label
+      className={clsx(
+        "flex gap-2.5",
+        input.type === "radio"
+          ? "rounded-md border px-3 py-2 hover:bg-sunken has-checked:border-accent has-checked:bg-accent/5"
+          : "py-1",
+      )}
+    >
+      <input {...input} className="mt-[3px] size-3.5 shrink-0 accent-accent-solid" />
       <span className="wrap-anywhere">
-        <span className="font-medium">{label}</span> <span className="text-muted">{note}</span>
+        <span className="font-medium">{label}</span> <span className="block text-muted text-xs">{note}</span>
       </span>
     </label>
   );
 }
 
+/** The native control lies unseen over a label, which can be smaller than the 16px that keep Safari from zooming. */
 export function Select<Value extends string>({
   label,
   value,
@@ -132,20 +161,25 @@ export function Select<Value extends string>({
   quiet,
 }: Choice<Value> & { full?: boolean; quiet?: boolean }) {
   return (
-    <span className={clsx("relative inline-flex", full ? "w-full min-w-0" : "shrink-0")}>
+    <span
+      className={clsx(
+        "relative inline-flex h-9 items-center gap-1.5 rounded-md px-2 -outline-offset-1 outline-accent has-disabled:opacity-60 has-focus-visible:outline-2 sm:h-8",
+        quiet ? "text-xs hover:bg-hover hover:text-ink" : "border border-line-strong bg-surface pl-2.5",
+        full ? "w-full min-w-0" : "max-w-48 shrink-0",
+        (quiet || !value) && "text-muted",
+      )}
+    >
+      <span
+        aria-hidden
+        data-text={(options.find(([optionValue]) => optionValue === value) ?? options[0])?.[1]}
+        className="mr-auto truncate before:content-[attr(data-text)]"
+      />
+      <ChevronDown className="size-3.5 shrink-0 text-muted" />
       <select
         aria-label={label}
         value={value}
         onChange={(event) => onChange(event.target.value as Value)}
-        className={clsx(
-          quiet
-            ? "rounded-md bg-surface pl-2 text-[16px] text-muted hover:bg-hover hover:text-ink sm:text-xs"
-            : controlClasses,
-          "h-9 appearance-none truncate sm:h-8",
-          quiet ? "pr-6" : "pr-7",
-          full ? "w-full" : "field-sizing-content min-w-0 max-w-48",
-          !value && "text-muted",
-        )}
+        className="absolute inset-0 size-full appearance-none bg-surface text-[16px] text-ink opacity-0 sm:text-sm"
       >
         {options.map(([optionValue, text]) => (
           <option key={optionValue} value={optionValue}>
@@ -153,7 +187,6 @@ export function Select<Value extends string>({
           </option>
         ))}
       </select>
-      <ChevronDown className="pointer-events-none absolute top-1/2 right-2 size-3.5 -translate-y-1/2 text-muted" />
     </span>
   );
 }
@@ -167,7 +200,7 @@ export function Segmented<Value extends string>({ label, value, options, onChang
           type="button"
           aria-pressed={optionValue === value}
           onClick={() => onChange(optionValue)}
-          className="h-7 rounded-[5px] px-2.5 font-medium text-muted text-xs hover:text-ink aria-pressed:bg-surface aria-pressed:text-ink aria-pressed:shadow-xs sm:h-6"
+          className="h-7 rounded-[5px] px-2.5 font-medium text-muted text-xs hover:text-ink aria-pressed:bg-raised aria-pressed:text-ink aria-pressed:shadow-xs sm:h-6"
         >
           {text}
         </button>
@@ -204,7 +237,7 @@ export function DayRange({ values, onChange }: { values: Days; onChange(change: 
       aria-label={`Date ${end}`}
       value={values[end] ?? ""}
       onChange={(event) => onChange({ [end]: event.target.value || null })}
-      className="min-w-0 sm:w-32"
+      className={clsx("min-w-0 sm:w-32", values[end] && "text-ink")}
     />
   );
   return (

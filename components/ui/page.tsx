@@ -5,8 +5,8 @@ import { Facts } from "./badge";
 
 export function PageHeader({ title, children }: { title: string; children?: ReactNode }) {
   return (
-    <header className="flex min-h-12 shrink-0 flex-wrap items-center gap-x-3 gap-y-2 border-b px-4 py-1.5 sm:px-6">
-      <h1 className="mr-auto font-semibold text-base">{title}</h1>
+    <header className="flex min-h-12 shrink-0 flex-wrap items-center gap-x-3 border-b px-4 py-1.5 sm:px-6">
+      <h1 className="mr-auto font-semibold text-base leading-9 sm:leading-8">{title}</h1>
       {children}
     </header>
   );
@@ -20,7 +20,7 @@ export function FilterBar({ children }: { children: ReactNode }) {
 
 export function PageBody({ narrow, children }: { narrow?: boolean; children: ReactNode }) {
   return (
-    <div className="relative min-h-0 flex-1 overflow-y-auto">
+    <div className="scrollbar-gutter-stable relative min-h-0 flex-1 overflow-y-auto">
       <div className={clsx("mx-auto space-y-5 p-4 sm:p-6", narrow ? "max-w-3xl" : "max-w-6xl")}>
         {children}
       </div>
@@ -39,7 +39,7 @@ export function Card({
 }) {
   return (
     <section aria-label={title} className="min-w-0 overflow-hidden rounded-lg border">
-      <div className="flex min-h-11 flex-wrap items-center justify-between gap-2 border-b px-4 py-1.5">
+      <div className="flex min-h-12 flex-wrap items-center justify-between gap-x-3 gap-y-1 border-b px-4 py-[7px]">
         <h2 className="font-medium">{title}</h2>
         {action}
       </div>
@@ -70,7 +70,7 @@ export function ListRow({
 }) {
   return (
     <div className="flex flex-wrap items-center gap-x-3 gap-y-2">
-      <div className="min-w-0 flex-1 basis-56">
+      <div className="min-w-0 flex-1 basis-40">
         <div className="flex items-center gap-2">
           <span className="truncate font-medium">{name}</span>
           {tags}
@@ -97,10 +97,10 @@ export function Figures({ items }: { items: Figure[] }) {
   return (
     <dl className="grid grid-cols-2 gap-px overflow-hidden rounded-lg border bg-line lg:grid-cols-4">
       {items.map(({ label, value, note, change }) => (
-        <div key={label} className="bg-surface px-4 py-3.5">
+        <div key={label} className="bg-surface p-3 sm:px-4 sm:py-3.5">
           <dt className="text-muted">{label}</dt>
-          <dd className="mt-1 flex flex-wrap items-baseline gap-x-2 tabular-nums">
-            <span className="font-semibold text-2xl tracking-tight">{value}</span>
+          <dd className="mt-1 flex flex-wrap items-baseline gap-x-1.5 tabular-nums sm:gap-x-2">
+            <span className="font-semibold text-lg tracking-tight sm:text-2xl">{value}</span>
             {change}
           </dd>
           <dd className="mt-0.5 text-muted text-xs">{note}</dd>

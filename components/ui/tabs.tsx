@@ -18,7 +18,7 @@ function bringIntoView(tab: HTMLAnchorElement | null): void {
   tab?.scrollIntoView({ block: "nearest", inline: "center" });
 }
 
-export function Tabs({ label, tabs, query = {} }: { label: string; tabs: Tab[]; query?: Query }) {
+function Tabs({ label, tabs, query = {} }: { label: string; tabs: Tab[]; query?: Query }) {
   const path = usePathname();
   return (
     <nav aria-label={label} className="flex gap-1 overflow-x-auto [scrollbar-width:none]">

@@ -1,15 +1,11 @@
 import type { ReactNode } from "react";
-import { SettingsTabs } from "@/components/settings/settings-tabs";
-import { PageBody, PageHeader } from "@/components/ui/page";
+import { WithSettingsTabs } from "@/components/settings/settings-tabs";
+import { PageBody } from "@/components/ui/page";
 
 export default function SettingsLayout({ children }: { children: ReactNode }) {
   return (
-    <>
-      <PageHeader title="Settings" />
-      <PageBody narrow>
-        <SettingsTabs />
-        {children}
-      </PageBody>
-    </>
+    <WithSettingsTabs>
+      <PageBody narrow>{children}</PageBody>
+    </WithSettingsTabs>
   );
 }
