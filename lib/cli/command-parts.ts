@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { isAppError } from "@/lib/contracts/errors";
 import { acceptLevels } from "@/lib/contracts/machine-terms";
-import { serverUrlSchema } from "@/lib/contracts/servers";
+import { readServerUrl } from "@/lib/contracts/server-url";
 import type { Environment } from "@/lib/local/environment";
 import { shutDown, shutDownOnSignals } from "./shutdown";
 
@@ -13,9 +13,9 @@ const defaultDataDir = (env: Environment) =>
   env.WHEELHOUSE_DATA_DIR || join(env.XDG_DATA_HOME || join(homedir(), ".local", "share"), "wheelhouse");
 
 function collectUrl(text: string, earlier: string[]): string[] {
-  const { data, error } = serverUrlSchema.safeParse(text);
-  if (error) throw new InvalidArgumentError(`It ${error.issues[0]?.message}.`);
-  return [...earlier, data];
+  const read = readServerUrl(text);
+  if ("fault" in read) throw new InvalidArgumentError(`It ${read.fault}.`);
+  return [...earlier, read.url];
 }
 
 export const withPlaces = (command: Command, env: Environment) =>

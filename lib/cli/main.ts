@@ -1,5 +1,8 @@
 import { runProgram } from "./program";
 import { restartWithSmallHeap } from "./small-heap";
-import { builtWebServer } from "./web-server";
 
-await runProgram(builtWebServer, restartWithSmallHeap);
+// Loaded on demand, like each subcommand, so that the short ones start quickly.
+await runProgram(
+  async (address) => (await import("./web-server")).builtWebServer(address),
+  restartWithSmallHeap,
+);

@@ -1,8 +1,7 @@
-import { todayIn } from "@/lib/contracts/days";
+import { lastDays, todayIn } from "@/lib/contracts/days";
 import type { Answer } from "@/lib/contracts/endpoints";
 import { AppError } from "@/lib/contracts/errors";
 import type { Project } from "@/lib/contracts/servers";
-import { lastDays } from "@/lib/contracts/stats-views";
 import type { Stats } from "@/lib/contracts/usage";
 import { withQuery } from "@/lib/contracts/with-query";
 import type { Environment } from "@/lib/local/environment";

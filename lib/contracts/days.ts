@@ -19,6 +19,9 @@ export function addDays(day: string, days: number): string {
   return new Date(Date.parse(day) + days * dayMs).toISOString().slice(0, 10);
 }
 
+/** The last so many days, today included. */
+export const lastDays = (count: number, today: string) => ({ from: addDays(today, 1 - count), to: today });
+
 /** A week goes by its Monday, and a month reads `2027-01`. */
 export function intervalOf(interval: Interval, day: string): string {
   if (interval === "month") return day.slice(0, 7);

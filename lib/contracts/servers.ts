@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { acceptLevels } from "./machine-terms";
 import { pageQuery } from "./paging";
+import { readServerUrl } from "./server-url";
 
 const namedPerson = z.object({ id: z.string().max(100), mayAct: z.boolean() });
 
@@ -38,20 +39,13 @@ export const serversQuerySchema = pageQuery(500).extend({
 export type ServersQuery = z.output<typeof serversQuerySchema>;
 export type ServerState = Server["state"];
 
-/** People paste `localhost:4096`, trailing slashes and stray spaces; one server gets one spelling. */
 export const serverUrlSchema = z
   .string()
-  .trim()
   .max(2000)
   .transform((text, context) => {
-    const url = URL.parse(text.includes("://") ? text : `http://${text}`);
-    if (!url || !["http:", "https:"].includes(url.protocol)) {
-      context.addIssue("is not an address like http://127.0.0.1:4096");
-    } else if (url.username || url.password || url.search) {
-      context.addIssue("must not hold a password or a query; give the password separately");
-    } else {
-      return url.origin + url.pathname.replace(/\/+$/, "");
-    }
+    const read = readServerUrl(text);
+    if ("url" in read) return read.url;
+    context.addIssue(read.fault);
     return z.NEVER;
   });
 

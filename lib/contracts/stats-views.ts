@@ -5,7 +5,7 @@ import {
   parseAsString,
   parseAsStringLiteral,
 } from "nuqs/server";
-import { addDays, countDays, intervalOf, isTimeZone, todayIn } from "./days";
+import { addDays, countDays, intervalOf, isTimeZone, lastDays, todayIn } from "./days";
 import { type Facet, facets, type Grouping, groupings, intervals } from "./groupings";
 
 // What the stats page keeps in its URL, and the queries that follow from it.
@@ -40,9 +40,6 @@ export type UsageParams = Partial<Record<Facet | "from" | "to", string | null>> 
 export type StatsParams = UsageParams & { by: Grouping; split?: Facet; sessions?: string };
 
 const isDay = (text: string | null): text is string => new Date(text ?? "").toJSON()?.slice(0, 10) === text;
-
-/** The last so many days, today included. */
-export const lastDays = (count: number, today: string) => ({ from: addDays(today, 1 - count), to: today });
 
 export const overviewStats = (today: string, tz: string): StatsParams => ({
   by: "day",

@@ -1,6 +1,5 @@
-import { todayIn } from "@/lib/contracts/days";
+import { lastDays, todayIn } from "@/lib/contracts/days";
 import type { DefinitionUsage } from "@/lib/contracts/definitions/shapes";
-import { lastDays } from "@/lib/contracts/stats-views";
 import { statsQuerySchema } from "@/lib/contracts/usage";
 import type { Context } from "../runtime";
 import { readStats } from "../stats/read-stats";
