@@ -7,12 +7,32 @@ import { apart, splitTokens } from "./tokens";
 
 type Phrase = Pick<Term, "tokens" | "isPrefix">;
 
+/** The ids from `first` up to, but without, `last`: either of titles or of messages. */
+export interface Band {
+  first: number;
+  last: number;
+  ofTitles: boolean;
+}
+
+/** A source of the matching `docs`, and what to sort them by. */
+interface Source {
+  from: RawBuilder<unknown>;
+  where: RawBuilder<boolean>;
+  id: RawBuilder<number>;
+}
+
 interface TextIndex {
   /** For rows of `searchDocs` that exist, in rising order. They leave the index when the row is deleted. */
   add(trx: Db, docs: { id: number; indexed: string }[]): Promise<void>;
-  /** A source of `searchDocs as docs`, the condition that matches, and the id that it can be read in the order of. */
-  match(phrases: Phrase[]): { from: RawBuilder<unknown>; where: RawBuilder<boolean>; id: RawBuilder<number> };
+  /** Sources to try in turn until one fills the page. The last has every match, and any before it the newest. */
+  match(phrases: Phrase[], band: Band): Source[];
+  /** Runs the queries that read from those sources. */
+  search<Result>(db: Db, read: (db: Db) => Promise<Result>): Promise<Result>;
 }
+
+// The casts: SQLite's driver binds every number as a float, by which its index does not seek.
+const isIn = (id: RawBuilder<number>, { first, last }: Band) =>
+  sql<boolean>`${id} >= cast(${first} as bigint) and ${id} < cast(${last} as bigint)`;
 
 const sqlite: TextIndex = {
   async add(trx, docs) {
@@ -20,19 +40,19 @@ const sqlite: TextIndex = {
     for (const { id, indexed } of docs)
       await trx.executeQuery({ ...insert, parameters: [BigInt(id), indexed] });
   },
-  match(phrases) {
+  match(phrases, band) {
     const query = phrases
       .map(({ tokens, isPrefix }) => `"${tokens.join(" ")}"${isPrefix ? "*" : ""}`)
       .join(" ");
-    return {
-      // A cross join keeps the index first, which then stops at the end of the page.
-      from: sql`"searchText" cross join "searchDocs" as docs on docs.id = "searchText".rowid`,
-      where: sql`"searchText" match ${query}`,
-      id: sql`"searchText".rowid`,
-    };
+    const id = sql<number>`"searchText".rowid`;
+    // A cross join keeps the index first, which then stops at the end of the page.
+    const from = sql`"searchText" cross join "searchDocs" as docs on docs.id = ${id}`;
+    return [{ from, where: sql`"searchText" match ${query} and ${isIn(id, band)}`, id }];
   },
+  search: (db, read) => read(db),
 };
 
+const newestScanned = 1000;
 const maxVectorBytes = 900_000;
 const clipped = (token: string) => token.slice(0, 100).toWellFormed();
 const pairsOf = (tokens: string[]) => tokens.slice(1).map((token, index) => `${tokens[index]} ${token}`);
@@ -57,17 +77,27 @@ const postgres: TextIndex = {
       trx,
     );
   },
-  match(phrases) {
+  match(phrases, band) {
     const conditions = phrases.map(({ tokens, isPrefix }) => {
       const lexemes = tokens.length > 1 ? pairsOf(tokens.map(clipped)) : tokens.map(clipped);
       return `'${lexemes.join("' & '")}'${isPrefix ? ":*" : ""}`;
     });
-    return {
-      from: sql`"searchDocs" as docs`,
-      where: sql`docs.tokens @@ ${conditions.join(" & ")}::tsquery`,
-      id: sql`docs.id`,
-    };
+    // The index knows no order, and the planner guesses badly when to use it. So a common word is looked for
+    // among the newest, and only a rarer one in the index. The offset keeps the order out of its choice.
+    const id = sql<number>`docs.id`;
+    const matches = sql<boolean>`tokens @@ ${conditions.join(" & ")}::tsquery`;
+    const newest = sql`(select * from "searchDocs" as docs where ${isIn(id, band)} order by id desc limit ${sql.lit(newestScanned)}) as docs`;
+    const kind = band.ofTitles ? sql`is null` : sql`is not null`;
+    const indexed = sql`(select * from "searchDocs" where ${matches} and "messageId" ${kind} offset 0) as docs`;
+    const all = { from: indexed, where: isIn(id, band), id };
+    return band.ofTitles ? [all] : [{ from: newest, where: matches, id }, all];
   },
+  search: (db, read) =>
+    db.transaction().execute(async (trx) => {
+      // The planner does not count what unpacking each row's tokens costs. Compiling would take longer than the query.
+      await sql`select set_config('enable_seqscan', 'off', true), set_config('jit', 'off', true)`.execute(trx);
+      return read(trx);
+    }),
 };
 
 export const textIndexes: Record<Engine, TextIndex> = { sqlite, postgres };

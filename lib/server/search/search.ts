@@ -14,7 +14,7 @@ import type { Context } from "../runtime";
 import { unpackMessage } from "../shares/copy-transcript";
 import { isReadableBy } from "../shares/share-access";
 import { quartersOf } from "../stats/calendar";
-import { textIndexes } from "./engines";
+import { type Band, textIndexes } from "./engines";
 import { parseQuery, type Term } from "./parse-query";
 import { createSnipper } from "./snippets";
 import { idAt, titleBand } from "./store-index";
@@ -54,8 +54,23 @@ async function findDocs(
   const facets = (["session", "model", "agent", "tool"] as const).flatMap((facet) =>
     query[facet] ? { tokens: [facetToken(facet, query[facet])], isPrefix: false } : [],
   );
-  const { from, where, id } = textIndexes[context.engine].match([...terms, ...facets]);
-  const conditions = sql.join([where, ...conditionsOf(context, servers, query)], sql` and `);
+  const conditions = sql.join(conditionsOf(context, servers, query), sql` and `);
+
+  async function findIn(band: Band, wanted: number): Promise<Found[]> {
+    let rows: Found[] = [];
+    for (const { from, where, id } of textIndexes[context.engine].match([...terms, ...facets], band)) {
+      if (rows.length === wanted) break;
+      ({ rows } = await sql<Found>`
+        select docs.id, docs."sessionId", docs."shareId", docs."messageId", sessions.title, sessions."projectId", sessions."createdAt" as at
+        from ${from}
+        left join sessions on sessions.id = docs."sessionId"
+        left join sessions as roots on roots.id = sessions."rootId"
+        where ${where} and ${conditions}
+        order by ${id} desc limit ${wanted}`.execute(context.db));
+    }
+    return rows;
+  }
+
   const { start, end } = quartersOf(query);
   const found: Found[] = [];
   for (const band of [titleBand, 0]) {
@@ -63,16 +78,10 @@ async function findDocs(
       band + (query.from ? idAt(start * quarterMs) : 0),
       Math.min(below, band + (query.to ? idAt(end * quarterMs) : titleBand)),
     ];
-    if (first >= last || found.length > query.limit) continue;
-    // The casts: SQLite's driver binds every number as a float, by which its index does not seek.
-    const { rows } = await sql<Found>`
-      select docs.id, docs."sessionId", docs."shareId", docs."messageId", sessions.title, sessions."projectId", sessions."createdAt" as at
-      from ${from}
-      left join sessions on sessions.id = docs."sessionId"
-      left join sessions as roots on roots.id = sessions."rootId"
-      where ${conditions} and ${id} >= cast(${first} as bigint) and ${id} < cast(${last} as bigint)
-      order by ${id} desc limit ${query.limit + 1 - found.length}`.execute(context.db);
-    found.push(...rows);
+    if (first < last)
+      found.push(
+        ...(await findIn({ first, last, ofTitles: band === titleBand }, query.limit + 1 - found.length)),
+      );
   }
   return found;
 }

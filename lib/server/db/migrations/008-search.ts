@@ -21,7 +21,11 @@ export async function createSearch(db: Db, engine: Engine): Promise<void> {
     `,
   );
   if (engine === "postgres")
-    return runStatements(db, `create index search_docs_by_token on "searchDocs" using gin (tokens)`);
+    return runStatements(
+      db,
+      `create index titles_by_token on "searchDocs" using gin (tokens) where "messageId" is null;
+      create index messages_by_token on "searchDocs" using gin (tokens) where "messageId" is not null`,
+    );
   await runStatements(
     db,
     `create virtual table "searchText" using fts5 (text, content = '', contentless_delete = 1, tokenize = 'ascii')`,
