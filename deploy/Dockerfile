@@ -2,7 +2,7 @@ FROM node:26-trixie AS build
 WORKDIR /source
 COPY . .
 # As a user would install it, so that the image holds nothing else.
-RUN npm pack && npm install --global --prefix /app ./opencode-wheelhouse-*.tgz
+RUN npm pack && npm install --global --ignore-scripts --prefix /app ./opencode-wheelhouse-*.tgz
 
 FROM node:26-trixie-slim
 COPY --from=build /app /app
