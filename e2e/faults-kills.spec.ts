@@ -75,6 +75,7 @@ test.describe("with a history", () => {
       const steps = [
         ["create table requests"],
         ["create table comments"],
+        ['insert into "kysely_migration" ', 1],
         ['insert into "searchDocs"'],
         ['insert into "messages"', 3],
         ['insert into "rollups"', 5],

@@ -40,6 +40,9 @@ test("on a full disk it is read, says why nothing is written, sends no approval,
   const { id, sessionId } = await before.findIn(wheelhouse);
   await open(page, wheelhouse.url);
 
+  const newToken = { data: { name: "Script", access: "read", days: 30 } };
+  const { secret } = await (await page.request.post(`${wheelhouse.url}/api/tokens`, newToken)).json();
+
   disk.fill();
   const isFull = [503, expect.stringContaining("disk is full")];
   const allow = () => answerOf(wheelhouse.send(`/inbox/${id}/decision`, post({ decision: "once" })));
@@ -53,6 +56,9 @@ test("on a full disk it is read, says why nothing is written, sends no approval,
   for (const path of ["/health", "/sessions", `/sessions/${sessionId}/messages`, "/search?q=echo", "/inbox"])
     expect(await answerOf(wheelhouse.send(path))).toEqual([200, undefined]);
   expect((await wheelhouse.api("/stats")).incomplete).toEqual(["Build box has an error."]);
+  expect(
+    (await wheelhouse.send("/sessions", { headers: { authorization: `Bearer ${secret}` } })).status,
+  ).toBe(200);
   await page.reload();
   await expect(page.getByText("disk is full")).toBeVisible();
   expect(await allow()).toEqual(isFull);

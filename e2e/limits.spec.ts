@@ -75,7 +75,8 @@ test("an upload past its limits is refused", async () => {
   await expectRefusals([
     [upload, Buffer.alloc(50 * mebibyte + 1), 413, "larger than 50 MiB"],
     [upload, sessionOf(many(50_001, () => ({}))), 413, "more than 50000 messages"],
-    [upload, "[".repeat(102) + "]".repeat(102), 422, "nested more than 100 deep"],
+    [upload, "[".repeat(101), 413, "nested more than 100 deep"],
+    [upload, `[${"{},".repeat(16_000_000)}{}]`, 413, "more than 5000000 values"],
     [upload, sessionOf([vastWrite]), 413, "more than 1000000 lines"],
   ]);
 });

@@ -28,7 +28,7 @@ async function actorFor(db: Db, id: string, credential: Actor["credential"]): Pr
 export const findAbsentActor = async (db: Db, id: string) =>
   id === operator.id ? operator : actorFor(db, id, "full-token");
 
-async function identifyToken({ db, settings }: Runtime, secret: string): Promise<Actor | undefined> {
+async function identifyToken({ db, settings, storage }: Runtime, secret: string): Promise<Actor | undefined> {
   const tokenHash = hashSecret(secret);
   const { adminToken } = settings;
   if (adminToken && timingSafeEqual(Buffer.from(tokenHash), Buffer.from(hashSecret(adminToken))))
@@ -43,7 +43,13 @@ async function identifyToken({ db, settings }: Runtime, secret: string): Promise
     .executeTakeFirst();
   if (!token) return undefined;
   if ((token.lastUsedAt ?? 0) < now - lastUsePrecisionMs) {
-    await db.updateTable("tokens").set({ lastUsedAt: now }).where("id", "=", token.id).execute();
+    // On a full disk a token must still read.
+    await db
+      .updateTable("tokens")
+      .set({ lastUsedAt: now })
+      .where("id", "=", token.id)
+      .execute()
+      .catch((error) => storage.explain(error) ?? Promise.reject(error));
   }
   return actorFor(db, token.userId, `${token.access}-token`);
 }

@@ -55,7 +55,9 @@ export function readCursor(cursor: string): Cursor {
 export function isPast(cursor: string | undefined, columns: [string, string], direction: "asc" | "desc") {
   if (!cursor) return sql<boolean>`1 = 1`;
   const past = sql.raw(direction === "asc" ? ">" : "<");
-  return sql<boolean>`(${sql.join(columns.map(sql.ref))}) ${past} (${sql.join(readCursor(cursor))})`;
+  const [order, id] = readCursor(cursor);
+  // Or PostgreSQL would take the column's type, which a made-up cursor can overflow.
+  return sql<boolean>`(${sql.join(columns.map(sql.ref))}) ${past} (cast(${order} as bigint), ${id})`;
 }
 
 /** Takes rows read with `limit + 1`; the extra one shows that there is a next page. */

@@ -39,12 +39,7 @@ export async function findMigration(db: Db): Promise<string | undefined> {
 /** Replicas that start together take turns: Kysely holds a lock in PostgreSQL meanwhile. */
 export async function migrate(db: Db, engine: Engine, upTo = latestMigration): Promise<void> {
   const migrations = Object.fromEntries(
-    Object.entries(steps).map(([name, step]) => {
-      // Kysely wraps PostgreSQL's migrations in a transaction, but not SQLite's.
-      const up = (outer: Db) =>
-        outer.isTransaction ? step(outer, engine) : outer.transaction().execute((trx) => step(trx, engine));
-      return [name, { up }];
-    }),
+    Object.entries(steps).map(([name, step]) => [name, { up: (trx: Db) => step(trx, engine) }]),
   );
   const { error } = await new Migrator({
     db,

@@ -1,5 +1,5 @@
 import { DatabaseSync, type SQLInputValue } from "node:sqlite";
-import { type Dialect, SqliteDialect, type SqliteStatement } from "kysely";
+import { type Dialect, SqliteAdapter, SqliteDialect, type SqliteStatement } from "kysely";
 import QuickLRU from "quick-lru";
 
 const settings = `
@@ -9,6 +9,13 @@ const settings = `
   pragma wal_autocheckpoint = 10000;
   pragma cache_size = -16000;
 `;
+
+/** Kysely would otherwise record a migration apart from its changes, and a crash between the two stops every later start. */
+class TransactionalAdapter extends SqliteAdapter {
+  override get supportsTransactionalDdl(): boolean {
+    return true;
+  }
+}
 
 /** Node's own SQLite, in the shape that Kysely's dialect asks for. */
 export function openSqlite(file: string): Dialect {
@@ -20,12 +27,16 @@ export function openSqlite(file: string): Dialect {
   const statements = new QuickLRU<string, SqliteStatement>({ maxSize: 400 });
 
   function prepare(text: string): SqliteStatement {
-    const statement = database.prepare(text, { returnArrays: true });
+    const statement = database.prepare(text, { returnArrays: true, readBigInts: true });
     const names = statement.columns().map(({ name }) => name);
     // Node's own rows have no prototype, which React refuses to send to a browser.
     function toRow(cells: Record<number, unknown>) {
       const row: Record<string, unknown> = {};
-      for (const [index, name] of names.entries()) row[name] = cells[index];
+      for (const [index, name] of names.entries()) {
+        const cell = cells[index];
+        // Read as a number, a sum past 2^53 would throw.
+        row[name] = typeof cell === "bigint" ? Number(cell) : cell;
+      }
       return row;
     }
     const prepared: SqliteStatement = {
@@ -38,7 +49,7 @@ export function openSqlite(file: string): Dialect {
     return prepared;
   }
 
-  return new SqliteDialect({
+  const dialect = new SqliteDialect({
     database: {
       prepare: (text) => statements.get(text) ?? prepare(text),
       close: () => database.close(),
@@ -48,4 +59,6 @@ export function openSqlite(file: string): Dialect {
       },
     },
   });
+  dialect.createAdapter = () => new TransactionalAdapter();
+  return dialect;
 }

@@ -1,4 +1,5 @@
 import { visit } from "jsonc-parser";
+import { isNestedTooDeeply } from "@/lib/contracts/definitions/config-depth";
 import type { Masker } from "./masker";
 import { cutAtSpans } from "./spans";
 
@@ -50,9 +51,9 @@ function findSpans(text: string): Span[] {
     for (const span of findAll(patterns, text.slice(offset, offset + length), offset)) spans.push(span);
   };
   let previous = "";
-  let isBroken = false;
+  let isBroken = isNestedTooDeeply(text);
   visit(
-    text.replace(/^\uFEFF/, " "),
+    isBroken ? "" : text.replace(/^\uFEFF/, " "),
     {
       onError() {
         isBroken = true;

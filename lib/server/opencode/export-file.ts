@@ -3,6 +3,7 @@ import { visit } from "jsonc-parser";
 import { z } from "zod";
 import type { Dialect } from "@/lib/contracts/dialect";
 import { AppError } from "@/lib/contracts/errors";
+import { checkJsonLimits, maxSessionValues } from "@/lib/contracts/json-limits";
 import type { RemoteMessage } from "./adapter";
 import type { TranscriptCopy } from "./transcript-copy";
 import { wrapMessage as wrapV1Message } from "./v1/convert-records";
@@ -12,7 +13,6 @@ import { writeV2Export } from "./v2/write-export";
 
 // The JSON of `opencode export` (1.x) and `opencode session export` (2.x).
 
-const maxDepth = 100;
 const maxMessages = 50_000;
 
 const fileSchema = z.object({
@@ -55,17 +55,13 @@ function parseJson(text: string): unknown {
   const json = text.replace(/^(?:[^{[\r\n].*\r?\n|\r?\n){0,20}(?=\{)/, "").trim();
   if (json === "") throw refusal("The file is empty.");
   if (!/^[{[]/.test(json)) throw refusal("The file is not JSON.");
+  checkJsonLimits(json, maxSessionValues);
   try {
     return JSON.parse(json);
   } catch {
     throw refusal(describeDamage(json));
   }
 }
-
-const isTooDeep = (value: unknown, depth = 0): boolean =>
-  typeof value === "object" &&
-  value !== null &&
-  (depth > maxDepth || Object.values(value).some((each) => isTooDeep(each, depth + 1)));
 
 export interface ExportFile {
   dialect: Dialect;
@@ -78,7 +74,6 @@ export interface ExportFile {
 
 export function readExportFile(bytes: Uint8Array): ExportFile {
   const json = parseJson(legacyHookDecode(bytes, "utf-8"));
-  if (isTooDeep(json)) throw refusal(`The JSON is nested more than ${maxDepth} deep.`);
   // 2.x's route wraps what its command prints.
   const { data, error } = fileSchema.safeParse((json as { data?: unknown }).data ?? json);
   if (error)

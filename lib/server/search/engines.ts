@@ -95,7 +95,9 @@ const postgres: TextIndex = {
   search: (db, read) =>
     db.transaction().execute(async (trx) => {
       // The planner does not count what unpacking each row's tokens costs. Compiling would take longer than the query.
-      await sql`select set_config('enable_seqscan', 'off', true), set_config('jit', 'off', true)`.execute(trx);
+      await sql`select set_config('enable_seqscan', 'off', true), set_config('jit', 'off', true)`.execute(
+        trx,
+      );
       return read(trx);
     }),
 };

@@ -147,7 +147,12 @@ export async function search(context: Context, query: SearchQuery): Promise<Page
   // A last word that occurs nowhere may be only half typed.
   for (const mode of continued ? [continued] : ["whole", "prefix"]) {
     const terms = parseQuery(query.q, mode === "prefix");
-    const docs = terms.length > 0 ? await findDocs(context, servers, query, terms, below) : [];
+    const docs =
+      terms.length > 0
+        ? await textIndexes[context.engine].search(context.db, (db) =>
+            findDocs({ ...context, db }, servers, query, terms, below),
+          )
+        : [];
     const { items, nextCursor } = toPage(docs, query.limit, ({ id }) => [id, mode]);
     if (items.length > 0) return { items: await presentHits(context, items, terms), nextCursor };
   }

@@ -140,7 +140,6 @@ describe.each(pairings)("exporting and uploading a session of opencode %i", (dia
       ['{"name": "shop"}', /not a session: info/],
       [JSON.stringify({ info, messages: [messages[0], 5] }), /Message 2/],
       [JSON.stringify({ info, messages: [] }), /no messages/],
-      ["[".repeat(100_000) + "]".repeat(100_000), /nested more than 100/],
     ])
       await expect(upload(bad)).rejects.toMatchObject({
         code: "invalid",

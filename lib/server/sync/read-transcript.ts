@@ -88,6 +88,8 @@ export async function syncTranscript(link: Link, job: TranscriptJob): Promise<bo
     return true;
   } catch (error) {
     if (link.signal.aborted || isAppError(error, "unreachable", "wrong_password")) throw error;
+    // No fault of this session, which is read again once the database is back.
+    if (link.storage.explain(error)) throw error;
     // Deleted meanwhile: its event or the next complete listing says so.
     if (isAppError(error, "not_found")) return true;
     if (!isAppError(error))
