@@ -1,7 +1,6 @@
 import { useRouter } from "next/navigation";
 import { useEffect } from "react";
 import { Key } from "@/components/ui/badge";
-import { Button } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
 import { moveInList, typingPlaces } from "@/components/ui/keys";
 import { destinations } from "./destinations";
@@ -68,9 +67,6 @@ export function ShortcutList({ onClose }: { onClose(): void }) {
           </div>
         ))}
       </dl>
-      <Button className="float-right mt-4" onClick={onClose}>
-        Close
-      </Button>
     </Dialog>
   );
 }

@@ -18,10 +18,10 @@ type Column = [heading: string, cell: (figures: Figures) => string];
 const maxRows = 400;
 
 // A name gives way before the table scrolls sideways.
-const nameCell = "w-1/5 min-w-28 max-w-0";
+const nameCell = "w-1/5 min-w-40 lg:min-w-28 max-w-0";
 
 // Short enough for the table to fit. An export has every digit.
-const formatTokens = (count: number) => (count < 1e6 ? formatCount(count) : formatCompact(count));
+const formatTokens = (count: number) => (count < 1e4 ? formatCount(count) : formatCompact(count));
 
 const estimate: Column = [
   "Estimate",

@@ -2,7 +2,7 @@ import { Check, Copy } from "lucide-react";
 import { type ComponentProps, type ReactNode, useRef, useState } from "react";
 import { Button } from "./button";
 import { Dialog } from "./dialog";
-import { Form, FormError, Input } from "./form";
+import { Form, FormError, Textarea } from "./form";
 
 interface Progress {
   isPending: boolean;
@@ -107,7 +107,7 @@ export function ErrorDialog({
 }
 
 export function CopyField({ label, text }: { label: string; text: string }) {
-  const input = useRef<HTMLInputElement>(null);
+  const input = useRef<HTMLTextAreaElement>(null);
   const [copied, setCopied] = useState(false);
   function copy(): void {
     input.current?.select();
@@ -116,15 +116,13 @@ export function CopyField({ label, text }: { label: string; text: string }) {
   }
   return (
     <div className="flex gap-2">
-      <Input
+      <Textarea
         ref={input}
         aria-label={label}
         value={text}
         readOnly
         autoFocus
-        className="font-mono"
-        // Backwards, so that its beginning shows.
-        onFocus={({ target }) => target.setSelectionRange(0, text.length, "backward")}
+        className="min-w-0 break-all font-mono"
       />
       <Button onClick={copy}>
         {copied ? <Check /> : <Copy />}

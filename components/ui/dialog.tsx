@@ -1,7 +1,9 @@
 "use client";
 
 import clsx from "clsx";
+import { X } from "lucide-react";
 import { type ReactNode, useLayoutEffect, useRef } from "react";
+import { IconButton } from "./button";
 
 interface DialogProps {
   title: string;
@@ -36,8 +38,14 @@ export function Dialog({ title, bare, wide, low, onClose, children }: DialogProp
         bare ? "max-w-xl" : wide ? "max-w-3xl p-5" : "max-w-md p-5",
       )}
     >
-      {!bare && <h2 className="mb-4 font-semibold text-base">{title}</h2>}
+      {!bare && <h2 className="wrap-anywhere mb-4 pr-8 font-semibold text-base">{title}</h2>}
       {children}
+      {/* A phone has no Escape key. It comes last, so that the focus starts in the content. */}
+      {!bare && (
+        <span className="absolute top-4 right-3.5">
+          <IconButton label="Dismiss" icon={X} onClick={onClose} />
+        </span>
+      )}
     </dialog>
   );
 }
