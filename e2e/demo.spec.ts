@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
-import AxeBuilder from "@axe-core/playwright";
 import { createScratch, type Scratch } from "@/lib/testing/scratch";
 import { startWheelhouse, type Wheelhouse } from "@/lib/testing/wheelhouse-process";
 import { expect, firstAdmin, navigate, open, submitAccountForm, test } from "./fixtures";
+import { watchForFaults } from "./page-faults";
 
 let scratch: Scratch;
 let demo: Wheelhouse;
@@ -17,7 +17,11 @@ test.beforeAll(async () => {
     ...firstAdmin,
     token: new URL(demo.firstAdminLink).searchParams.get("token"),
   });
-  await expect.poll(async () => (await demo.api("/servers")).items[0].state).toBe("live");
+  await expect
+    .poll(async () => (await demo.api("/servers")).items[0].state, { timeout: 90_000 })
+    .toBe("live");
+  // The last thing that the demo sets up.
+  await expect.poll(async () => (await demo.api("/budgets")).items).toHaveLength(4);
 });
 
 async function signInAt(page, path) {
@@ -30,6 +34,33 @@ test("the demo has history, an agent at work and agents that ask", async ({ page
   await expect(page.getByRole("region", { name: "Waiting for an answer" }).getByRole("link")).toHaveCount(3);
   await expect(page.getByRole("region", { name: "Running now" })).toContainText("nightly export");
   expect((await demo.api("/stats?by=day")).rows.length).toBeGreaterThan(60);
+});
+
+test("the demo has answered requests, a grant, a review, budgets and something to import", async ({
+  page,
+}) => {
+  await signInAt(page, "/inbox/history");
+  const main = page.getByRole("main");
+  for (const outcome of ["Allowed once by", "Rejected by", "Allowed by a grant of"])
+    await expect(main).toContainText(`${outcome} Demo script`);
+  await page.getByRole("link", { name: "Grants" }).click();
+  await expect(main).toContainText("used 1 time");
+  await navigate(page, "Reviews");
+  await page.getByRole("link", { name: "Back off" }).click();
+  await page.getByRole("button", { name: "Comments 2" }).click();
+  await expect(main).toContainText("On src/retry.mjs, line 9");
+  await open(page, `${demo.url}/stats/budgets`);
+  await expect(page.getByRole("listitem", { name: "storefront" })).toContainText("of $50.00");
+  await open(page, `${demo.url}/setup/import`);
+  await page.getByRole("button", { name: "Preview the import" }).click();
+  await expect(page.getByRole("button", { name: "Write 2 files" })).toBeVisible();
+});
+
+test("the widest table of figures fits a laptop's screen", async ({ page }) => {
+  await signInAt(page, "/stats?days=all");
+  const table = page.getByRole("region", { name: "Figures by model" });
+  await expect(table.getByRole("columnheader", { name: "Estimate" })).toBeVisible();
+  expect(await table.evaluate((box) => box.scrollWidth - box.clientWidth)).toBe(0);
 });
 
 test("sessions are filtered, sorted and paged, and every view has its URL", async ({ page }) => {
@@ -75,19 +106,22 @@ test("the keyboard reaches everything", async ({ page }) => {
   await expect(page.getByRole("heading", { level: 1 })).toContainText("cent short");
 });
 
-for (const [look, colorScheme, width] of [
-  ["light", "light", 1280],
-  ["dark", "dark", 1280],
-  ["phone", "light", 375],
-] as const) {
-  test(`every page is accessible and fits: ${look}`, async ({ page }) => {
-    await page.emulateMedia({ colorScheme, reducedMotion: "reduce" });
+for (const width of [1280, 375]) {
+  test(`every page is accessible in both themes, fits, holds still and logs no error: ${width} px`, async ({
+    page,
+  }) => {
+    test.slow();
+    await page.emulateMedia({ reducedMotion: "reduce" });
     await page.setViewportSize({ width, height: 800 });
+    const listFaults = await watchForFaults(page);
+    for (const path of ["/sign-in", "/join?token=used", "/nowhere"]) {
+      await page.goto(demo.url + path);
+      expect.soft(await listFaults(), path).toEqual([]);
+    }
     await signInAt(page, "/");
     const [waiting] = (await demo.api("/sessions?title=cent short")).items;
     const [finished] = (await demo.api("/sessions?sort=cost")).items;
-    const share = await demo.api("/shares", "POST", { sessionId: finished.id });
-    await demo.api(`/shares/${share.id}/comments`, "POST", { body: "Looks right." });
+    const [share] = (await demo.api("/shares")).items;
     const [checkout] = (await demo.api("/projects")).items[0].checkouts;
     for (const path of [
       "/",
@@ -118,6 +152,8 @@ for (const [look, colorScheme, width] of [
       ),
       `/agents/edit?in=${checkout.id}&path=.opencode/agents/releaser.md`,
       `/commands/edit?in=${checkout.id}&path=.opencode/commands/fix-test.md`,
+      `/setup/edit?in=${checkout.id}&path=opencode.json&template=empty`,
+      "/sessions/unknown",
       "/settings",
       "/settings/people",
       "/settings/audit",
@@ -125,15 +161,7 @@ for (const [look, colorScheme, width] of [
       "/settings/notifications",
     ]) {
       await open(page, demo.url + path);
-      await expect(page.getByRole("status", { name: "Loading" })).toHaveCount(0);
-      const { violations } = await new AxeBuilder({ page })
-        .withTags(["wcag2a", "wcag2aa", "wcag21aa"])
-        .analyze();
-      expect.soft(violations.map(({ id, nodes }) => `${path} ${id}: ${nodes[0].html}`)).toEqual([]);
-      const overflowing = await page
-        .locator("html, main, main > *")
-        .evaluateAll((all) => all.filter((each) => each.scrollWidth > each.clientWidth).length);
-      expect.soft(overflowing, path).toBe(0);
+      expect.soft(await listFaults(), path).toEqual([]);
     }
   });
 }

@@ -16,7 +16,7 @@ interface Props {
 const findShare = cache(async (id: string) => orUndefined(requireShare(await pageContext(), id)));
 
 export async function generateMetadata({ params }: Props) {
-  return { title: (await findShare((await params).id))?.title };
+  return { title: (await findShare((await params).id))?.title ?? "Not found" };
 }
 
 export default async function Page({ params, searchParams }: Props) {

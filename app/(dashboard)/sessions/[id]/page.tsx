@@ -21,7 +21,7 @@ interface Props {
 const findSession = cache(async (id: string) => orUndefined(getSession(await pageContext(), id)));
 
 export async function generateMetadata({ params }: Props) {
-  return { title: (await findSession((await params).id))?.title };
+  return { title: (await findSession((await params).id))?.title ?? "Not found" };
 }
 
 export default async function Page({ params, searchParams }: Props) {
