@@ -35,7 +35,7 @@ function Devices({ devices }: { devices: Device[] }) {
             <p className="font-medium">
               <Status tone={isOn ? "good" : "hollow"}>This browser</Status>
             </p>
-            <p role="status" className="text-muted text-xs">
+            <p role="status" className="text-muted text-xs max-sm:min-h-8">
               {explanations[shown]}
             </p>
           </div>

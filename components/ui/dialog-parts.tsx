@@ -115,7 +115,7 @@ export function CopyField({ label, text }: { label: string; text: string }) {
     setCopied(document.execCommand("copy"));
   }
   return (
-    <div className="flex gap-2">
+    <div className="flex gap-2 max-sm:flex-col">
       <Textarea
         ref={input}
         aria-label={label}
