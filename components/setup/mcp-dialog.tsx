@@ -5,6 +5,7 @@ import { Dialog } from "@/components/ui/dialog";
 import { DialogActions } from "@/components/ui/dialog-parts";
 import { Field, Form, Labelled, Segmented, Textarea } from "@/components/ui/form";
 import { Loaded, Notice } from "@/components/ui/states";
+import { attempt } from "@/lib/contracts/attempt";
 import {
   type McpEntry,
   readMcpEntry,
@@ -27,13 +28,7 @@ const types = [
   ["remote", "An address"],
 ] as const;
 
-function attempt<Result>(step: () => Result): Result | Error {
-  try {
-    return step();
-  } catch (error) {
-    return error as Error;
-  }
-}
+const asOutcome = (error: Error) => error;
 
 function EntryFields({
   entry,
@@ -84,7 +79,7 @@ function EntryFields({
 function McpForm({ config, name = "", step, file, onClose }: Props & { file: DefinitionFile }) {
   const { dialect } = file.place;
   const before = file.text ?? "";
-  const [entry, setEntry] = useState(() => attempt(() => readMcpEntry(before, dialect, name)));
+  const [entry, setEntry] = useState(() => attempt(() => readMcpEntry(before, dialect, name), asOutcome));
   const save = useSaveDefinition(config.placeId);
   if (file.locked || entry instanceof Error)
     return <Notice tone="bad">{file.locked ?? (entry as Error).message}</Notice>;
@@ -93,7 +88,7 @@ function McpForm({ config, name = "", step, file, onClose }: Props & { file: Def
   const after = attempt(() => {
     if (isSwitch) return switchMcpEntry(before, dialect, name, step === "Enable");
     return entry.name && entry.target ? writeMcpEntry(before, dialect, entry, step === "Add") : before;
-  });
+  }, asOutcome);
   const submit = () =>
     after instanceof Error ||
     save.mutate({ path: file.path, version: file.version, text: after }, { onSuccess: onClose });

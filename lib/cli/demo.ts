@@ -7,6 +7,7 @@ import { seedDefinitions } from "@/lib/demo/definitions";
 import { seedHistory, startOnHistory } from "@/lib/demo/history/seed-history";
 import { startLiveAgents } from "@/lib/demo/live-agents";
 import { startScriptedModel } from "@/lib/demo/scripted-model";
+import { seedTeamwork } from "@/lib/demo/teamwork";
 import type { Environment } from "@/lib/local/environment";
 import { registerTeamServer } from "@/lib/server/servers/startup-servers";
 import { openDoors, openRuntime } from "./serve";
@@ -37,4 +38,5 @@ export async function runDemo(address: Address, env: Environment, webServer: Web
   runtime.fleet.knowOnDisk(sandbox.connection.url);
   await registerTeamServer(runtime, sandbox.connection, "Demo server");
   await openDoors(runtime, address, webServer);
+  seedTeamwork(runtime, model).catch((err) => runtime.log.error({ err }, "Could not finish the demo's data"));
 }

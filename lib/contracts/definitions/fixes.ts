@@ -1,3 +1,4 @@
+import { attempt } from "../attempt";
 import type { Dialect } from "../dialect";
 import { effects, type Rule } from "../rules";
 import { toPermission, withPath } from "./edit-fields";
@@ -204,15 +205,6 @@ function fieldCandidates(text: string, fields: Fields, path: string[], name: str
   return candidates;
 }
 
-/** Undefined where the edit cannot be made to this text. */
-function attempted<Result>(edit: () => Result): Result | undefined {
-  try {
-    return edit();
-  } catch {
-    return undefined;
-  }
-}
-
 /** Advice may come to light once nothing worse hides it. */
 function isMilder(after: Finding[], before: Finding[]): boolean {
   const harmful = (findings: Finding[]) =>
@@ -228,7 +220,12 @@ export function findFix(located: Located, text: string, dialect: Dialect, proble
   const isRemovable = fields && top && !ruleKeys.includes(top) && !/^disabled?$/.test(top);
   const candidates: Candidate[] = [
     ...fileCandidates(text),
-    ...(fields && top ? (attempted(() => fieldCandidates(text, fields, path, located.name)) ?? []) : []),
+    ...(fields && top
+      ? attempt(
+          () => fieldCandidates(text, fields, path, located.name),
+          () => [],
+        )
+      : []),
     // A parser often notices only on the next line.
     ...(fields ? [1] : [1, 2]).flatMap((back) => lineCandidates(text, problem.line - back)),
     ...(isRemovable
@@ -237,8 +234,8 @@ export function findFix(located: Located, text: string, dialect: Dialect, proble
   ];
   const before = findProblems(located, text, dialect);
 
-  for (const [label, attempt] of candidates) {
-    const fixed = attempted(attempt) ?? text;
+  for (const [label, edit] of candidates) {
+    const fixed = attempt(edit, () => text);
     if (fixed === text) continue;
     const after = findProblems(located, fixed, dialect);
     // Once the text parses further, it may show problems that were hidden so far.
