@@ -4,7 +4,7 @@ import type { SessionState } from "@/lib/contracts/session-states";
 import { sessionStates } from "@/lib/contracts/session-states";
 import type { Session } from "@/lib/contracts/sessions";
 
-export const stateLooks: Record<SessionState, { tone: Tone; label: string }> = {
+const stateLooks: Record<SessionState, { tone: Tone; label: string }> = {
   waiting: { tone: "warn", label: "Waiting" },
   running: { tone: "busy", label: "Running" },
   idle: { tone: "neutral", label: "Idle" },

@@ -14,7 +14,7 @@ import { useDeleteComment, useResolveThread } from "@/lib/queries/shares";
 import { Composer } from "./composer";
 import { useReview } from "./review-context";
 
-export const verdictTones = { requested: "warn", approved: "good", "changes-requested": "bad" } as const;
+const verdictTones = { requested: "warn", approved: "good", "changes-requested": "bad" } as const;
 
 export const VerdictStatus = ({ state }: Pick<Reviewer, "state">) => (
   <Status tone={verdictTones[state]}>{verdictLabels[state]}</Status>

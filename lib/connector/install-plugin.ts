@@ -6,7 +6,7 @@ import { AppError } from "@/lib/contracts/errors";
 import type { Environment } from "@/lib/local/environment";
 import type { Remote } from "./remote";
 
-export const pluginFile = (env: Environment) =>
+const pluginFile = (env: Environment) =>
   join(env.XDG_CONFIG_HOME || join(env.HOME || homedir(), ".config"), "opencode", "plugins", "wheelhouse.js");
 
 /** The file in opencode's folder only loads the rest, and cannot fail. Returns its path. */

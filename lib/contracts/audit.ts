@@ -3,7 +3,7 @@ import { auditActionNames } from "./audit-actions";
 import { pageQuery } from "./paging";
 import { dayRange } from "./usage";
 
-export const auditFilterSchema = z.object({
+const auditFilterSchema = z.object({
   action: z.enum(auditActionNames).optional(),
   person: z.string().max(100).optional(),
   server: z.string().max(100).optional(),

@@ -57,8 +57,6 @@ export const cacheHitRate = ({ input, cacheRead, cacheWrite }: Tokens) =>
 export const meanToolTime = ({ toolMs, toolCalls }: Figures) =>
   toolCalls > 0 ? formatDuration(toolMs / toolCalls) : "–";
 
-export const escapeRegExp = (text: string) => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
-
 /** At most `length` characters, with an ellipsis if any were cut. */
 export const shortened = (text: string, length: number) =>
   (text.length > length ? `${text.slice(0, length)}…` : text).toWellFormed();

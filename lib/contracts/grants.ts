@@ -2,7 +2,7 @@ import { z } from "zod";
 import { pageQuery } from "./paging";
 import { sessionLinkSchema } from "./sessions";
 
-export const reachKinds = ["exact", "command", "path", "folder", "origin", "subagent"] as const;
+const reachKinds = ["exact", "command", "path", "folder", "origin", "subagent"] as const;
 export type ReachKind = (typeof reachKinds)[number];
 
 export const grantTermsSchema = z.object({

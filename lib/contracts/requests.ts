@@ -6,7 +6,7 @@ import { endCauses, requestStatuses } from "./request-endings";
 import { riskNames } from "./risks";
 import { sessionLinkSchema } from "./sessions";
 
-export const questionSchema = z.object({
+const questionSchema = z.object({
   key: z.string(),
   text: z.string(),
   options: z.array(z.object({ value: z.string(), label: z.string(), description: z.string() })),

@@ -1,4 +1,4 @@
-import { escapeRegExp, formatBytes } from "./format";
+import { formatBytes } from "./format";
 import type { Anchor, Thread } from "./shares";
 
 export const verdicts = ["approved", "changes-requested"] as const;
@@ -18,7 +18,7 @@ export const keyOfAnchor = ({ messageId, partId, line }: Anchor) =>
 
 /** Cut at the readers' names that follow an `@`, which are the pieces with an odd index. */
 export function splitMentions(text: string, names: string[]): string[] {
-  const spelled = names.toSorted((a, b) => b.length - a.length).map(escapeRegExp);
+  const spelled = names.toSorted((a, b) => b.length - a.length).map(RegExp.escape);
   // Chinese puts no space around a name, so only a Latin letter or a digit is taken to continue one.
   return names.length > 0
     ? text.split(new RegExp(`(?<![\\w.])@(${spelled.join("|")})(?![\\p{Script=Latin}\\d])`, "iu"))

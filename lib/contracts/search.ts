@@ -23,7 +23,7 @@ export const searchQuerySchema = pageQuery(20).extend({
 });
 export type SearchQuery = z.output<typeof searchQuerySchema>;
 
-export const hitSchema = z.object({
+const hitSchema = z.object({
   sessionId: z.string().nullable().describe("Null for a share of a session that you do not see"),
   shareId: z.string().nullable(),
   messageId: z.string().nullable().describe("Null for a title"),

@@ -3,15 +3,7 @@ import { kinds } from "./definitions/paths";
 import { modelSchema } from "./definitions/shapes";
 import { presetNames } from "./presets";
 
-export const layers = [
-  "global",
-  "custom",
-  "project",
-  ".opencode",
-  "environment",
-  "managed",
-  "elsewhere",
-] as const;
+const layers = ["global", "custom", "project", ".opencode", "environment", "managed", "elsewhere"] as const;
 export type Layer = (typeof layers)[number];
 
 const file = z.object({ placeId: z.string(), path: z.string() });

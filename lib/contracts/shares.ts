@@ -138,7 +138,7 @@ export type ShareDetail = z.infer<typeof shareDetailSchema>;
 export const shareMessagesQuerySchema = windowQuerySchema.extend({ subagent: id.optional() });
 export type ShareMessagesQuery = z.output<typeof shareMessagesQuerySchema>;
 
-export const anchorSchema = z.object({
+const anchorSchema = z.object({
   messageId: id,
   partId: partAddress.shape.partId.optional().describe("A tool call"),
   line: z
@@ -159,7 +159,7 @@ export type NewComment = z.output<typeof newCommentSchema>;
 
 const commentSchema = z.object({ id: z.string(), author: personSchema, body: z.string(), at: z.number() });
 
-export const threadSchema = z.object({
+const threadSchema = z.object({
   id: z.string(),
   anchor: anchorSchema.nullable(),
   subject: z

@@ -60,7 +60,7 @@ function withField(type: FileType, fields: Fields, field: string, value: unknown
 }
 
 /** opencode ignores a frontmatter key of these names in favour of the body. */
-export const bodyFields = ["body", "prompt", "template", "system"];
+const bodyFields = ["body", "prompt", "template", "system"];
 
 function withTrimmedBody(text: string, body: string): string {
   const old = bodyOf(text);

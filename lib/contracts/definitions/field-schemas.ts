@@ -5,7 +5,7 @@ import { effects } from "../rules";
 if (typeof window !== "undefined") z.config({ jitless: true });
 
 export const modes = ["primary", "subagent", "all"] as const;
-export const themeColors = ["primary", "secondary", "accent", "success", "warning", "error", "info"] as const;
+const themeColors = ["primary", "secondary", "accent", "success", "warning", "error", "info"] as const;
 export const hexColor = /^#[0-9a-fA-F]{6}$/;
 export const commonTools = [
   "bash",

@@ -7,7 +7,7 @@ import {
 } from "nuqs/server";
 import type { Kind } from "./paths";
 
-export const listPaths: Record<Kind, string> = {
+const listPaths: Record<Kind, string> = {
   agent: "/agents",
   command: "/commands",
   skill: "/agents/skills",

@@ -54,7 +54,7 @@ export function splitModel(model: NativeModel | undefined): { model?: string; va
   return { model: id, variant };
 }
 
-export const isFullModel = (model: string) => /^[^/#]+\/[^#]+$/.test(model);
+const isFullModel = (model: string) => /^[^/#]+\/[^#]+$/.test(model);
 
 function findClassicFaults(fields: Fields, dialect: Dialect, name: string): Fault[] {
   const faults: Fault[] = [];

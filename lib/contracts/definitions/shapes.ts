@@ -96,7 +96,7 @@ export type Removal = z.output<typeof removalSchema>;
 export const moveSchema = removalSchema.extend({ to: path });
 export type Move = z.output<typeof moveSchema>;
 
-export const revisionActions = ["found", "created", "saved", "renamed", "deleted"] as const;
+const revisionActions = ["found", "created", "saved", "renamed", "deleted"] as const;
 
 export const revisionSchema = z.object({
   id: z.string(),
@@ -116,7 +116,7 @@ export type RevisionsQuery = z.output<typeof revisionsQuerySchema>;
 const blockerSchema = problemSchema.extend({ placeId: z.string(), path });
 export type Blocker = z.infer<typeof blockerSchema>;
 
-export const origins = ["built-in", "config", "global", "removed", "elsewhere"] as const;
+const origins = ["built-in", "config", "global", "removed", "elsewhere"] as const;
 
 const otherSchema = z.object({
   kind,

@@ -1,7 +1,7 @@
 import { DatabaseSync } from "node:sqlite";
 import type { Random } from "./random";
 
-export interface WireTokens {
+interface WireTokens {
   input: number;
   output: number;
   reasoning: number;

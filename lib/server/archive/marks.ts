@@ -4,7 +4,7 @@ import { shortened } from "@/lib/contracts/format";
 import type { MessageContent, Part } from "@/lib/contracts/transcript";
 
 /** What a transcript can be narrowed to without reading its messages. */
-export const marks = { prompt: 1, error: 2, change: 4, todos: 8 };
+const marks = { prompt: 1, error: 2, change: 4, todos: 8 };
 
 export type Mark = keyof typeof marks;
 

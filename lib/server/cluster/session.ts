@@ -5,7 +5,7 @@ import pg from "pg";
 // A replica's own connection to PostgreSQL. Its locks last exactly as long as it does, so a replica that dies
 // gives up its servers at once, and one that freezes or is cut off does after `silenceMs`.
 
-export const silenceMs = 15_000;
+const silenceMs = 15_000;
 
 /** The first half of each lock's key. 4700 is taken by writes. */
 export const lockKinds = { server: 4701, replica: 4702, turn: 4703 } as const;
@@ -19,7 +19,7 @@ export interface Lock {
   pid: number;
 }
 
-export const locksQuery = `select classid::int as kind, objid::int as key, pid from pg_locks
+const locksQuery = `select classid::int as kind, objid::int as key, pid from pg_locks
   where locktype = 'advisory' and objsubid = 2 and granted
   and database = (select oid from pg_database where datname = current_database())`;
 

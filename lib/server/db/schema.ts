@@ -113,7 +113,7 @@ export interface MessageRow {
   line: number;
 }
 
-export interface BlockRow {
+interface BlockRow {
   sessionId: string;
   number: number;
   /** Compressed lines of JSON: messages, masked, in the server's own shape. */

@@ -13,7 +13,7 @@ import { type Place, requirePlace } from "./places";
 import { type Hazard, keyOf, mergeGroup, type Survey, surveyPlace, toBlocker } from "./survey";
 
 /** Asking makes 1.x load the directory. It remembers a failure until it restarts, and repairs a global file only once. */
-export const forbidsLoading = ({ placeId, finding }: Hazard) =>
+const forbidsLoading = ({ placeId, finding }: Hazard) =>
   finding.harm[1] === "breaks" || finding.harm[1] === "unchecked" || isGlobalPlace(placeId);
 
 export const askServer = (place: Place, survey: Survey): Promise<Catalogue> =>

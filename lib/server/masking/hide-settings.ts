@@ -5,7 +5,7 @@ import type { Masker } from "./masker";
 const guarded =
   /^(options|settings|headers|body|request|env|environment|command|url|oauth)$|(secret|token|password|key)$/i;
 
-export const notShown = "set, but not shown";
+const notShown = "set, but not shown";
 
 /** A server's settings without what could be a secret. */
 export function hideSettings<Settings>(masker: Masker, settings: Settings): Settings {

@@ -1,5 +1,4 @@
 import { createHmac, randomBytes } from "node:crypto";
-import { escapeRegExp } from "@/lib/contracts/format";
 import { findSecrets, type Span } from "./find-secrets";
 import { cutAtSpans, replaceSpans } from "./spans";
 
@@ -31,7 +30,7 @@ type Holder = Record<string, unknown>;
 type Rewrite = (text: string) => string;
 
 function passwordPattern(password: string): string {
-  const literal = escapeRegExp(password);
+  const literal = RegExp.escape(password);
   // A short one would otherwise punch holes in ordinary words.
   return password.length < shortPassword ? `(?<![\\w/.-])${literal}(?![\\w/-])` : literal;
 }
@@ -79,7 +78,7 @@ export function createMasker(initialPasswords: string[] = [], key: Buffer = rand
     const spellings = passwords.flatMap((password) => [
       passwordPattern(password),
       passwordPattern(encodeURIComponent(password.toWellFormed())),
-      escapeRegExp(Buffer.from(`opencode:${password}`).toString("base64")),
+      RegExp.escape(Buffer.from(`opencode:${password}`).toString("base64")),
     ]);
     knownSecrets = spellings.length > 0 ? new RegExp([...new Set(spellings)].join("|"), "g") : undefined;
   }

@@ -20,7 +20,7 @@ export interface Failure {
   status?: number;
 }
 
-export const targetOf = <Target>({ vault }: Runtime, channel: ChannelRow): Target =>
+const targetOf = <Target>({ vault }: Runtime, channel: ChannelRow): Target =>
   JSON.parse(vault.open(channel.sealedTarget));
 
 function readRefusal({ status, headers }: Response): Failure {

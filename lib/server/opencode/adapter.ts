@@ -10,7 +10,7 @@ import type { Steering } from "./steering";
 // The one model of opencode that the rest of Wheelhouse knows. Every id here is opencode's own,
 // and every value is plain JSON.
 
-export interface Spend {
+interface Spend {
   cost: number;
   tokens: Tokens;
 }
@@ -37,7 +37,7 @@ export interface RemoteSession {
   fingerprint: string;
 }
 
-export interface Listing {
+interface Listing {
   sessions: RemoteSession[];
   unreadableIds: string[];
   /** A terminal lists only its own project, so a session that is missing may well exist. */
@@ -62,7 +62,7 @@ export interface SessionAddress {
   directory: string;
 }
 
-export interface ToolCallAddress {
+interface ToolCallAddress {
   messageId: string;
   callId: string;
 }
@@ -73,7 +73,7 @@ export interface RequestAddress {
   call: ToolCallAddress | null;
 }
 
-export interface ListedRequest extends RequestAddress {
+interface ListedRequest extends RequestAddress {
   kind: RequestContent["kind"];
 }
 

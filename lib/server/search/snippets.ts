@@ -1,4 +1,3 @@
-import { escapeRegExp } from "@/lib/contracts/format";
 import type { Hit } from "@/lib/contracts/search";
 import type { MessageContent } from "@/lib/contracts/transcript";
 import type { Term } from "./parse-query";
@@ -11,7 +10,7 @@ const length = 200;
 function patternOf({ text, isPrefix, tokens }: Term): string {
   const words = normalised(text).match(/[\p{L}\p{N}\p{M}]+/gu) ?? [];
   const rest = isPrefix && !isUnspaced(tokens.at(-1) ?? "") ? String.raw`[\p{L}\p{N}]{0,40}` : "";
-  return words.map(escapeRegExp).join(String.raw`[^\p{L}\p{N}]{0,20}`) + rest;
+  return words.map(RegExp.escape).join(String.raw`[^\p{L}\p{N}]{0,20}`) + rest;
 }
 
 export function createSnipper(terms: Term[]) {

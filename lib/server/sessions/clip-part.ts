@@ -5,7 +5,7 @@ const proseLimit = 20_000;
 const toolLimit = 2000;
 
 /** Shortens a part for a page of the transcript, and marks it if anything was cut. */
-export function clipPart(part: Part): Part {
+function clipPart(part: Part): Part {
   const limit = part.type === "tool" ? toolLimit : proseLimit;
   let clipped = false;
 

@@ -46,7 +46,7 @@ function withPreset(tail: Rule[], added: Rule[], dialect: Dialect): Rule[] {
 }
 
 /** Tried with something that each pattern matches. */
-export function loosens(before: Rule[], after: Rule[]): boolean {
+function loosens(before: Rule[], after: Rule[]): boolean {
   const isDenied = (tail: Rule[], sample: string) =>
     findDecidingRule(tail, tail[0]?.action ?? "", sample)?.effect === "deny";
   const samples = [...before, ...after].flatMap(({ pattern }) => [

@@ -1,6 +1,6 @@
 import { isUtf8 } from "node:buffer";
 import { isInlineImage } from "@/lib/contracts/attachments";
-import { escapeRegExp, withoutTerminalCodes } from "@/lib/contracts/format";
+import { withoutTerminalCodes } from "@/lib/contracts/format";
 import { placeholder } from "@/lib/contracts/mask";
 import type { Edits } from "@/lib/contracts/shares";
 import { replaceSpans } from "../masking/spans";
@@ -50,7 +50,7 @@ export function createTextMask(masks: string[]) {
   const counts = masks.map(() => 0);
   const patterns = masks.map((mask) => {
     const spellings = [...new Set(spellingsOf(mask))].sort((a, b) => b.length - a.length);
-    return new RegExp(spellings.map(escapeRegExp).join("|") || "(?!)", "giu");
+    return new RegExp(spellings.map(RegExp.escape).join("|") || "(?!)", "giu");
   });
   const any = new RegExp(patterns.map(({ source }) => source).join("|") || "(?!)", "iu");
 
