@@ -15,9 +15,10 @@ import {
   type ConfigAdditions,
   cannotRead,
   createConfigAdditions,
+  createJsonReader,
   importReferred,
   importRules,
-  readJson,
+  type JsonReader,
 } from "./import-config";
 import { readLoosely } from "./read-loosely";
 import { type Setting, translateAgent, translateCommand } from "./translate";
@@ -111,11 +112,11 @@ async function importMemory(
   ];
 }
 
-async function importServers(place: Place, config: ConfigAdditions): Promise<Step[]> {
-  const servers = (await readJson(place, ".mcp.json"))?.mcpServers;
+async function importServers(place: Place, jsonAt: JsonReader, config: ConfigAdditions): Promise<Step[]> {
+  const servers = (await jsonAt(".mcp.json"))?.mcpServers;
   const settings = {
-    ...(await readJson(place, ".claude/settings.json")),
-    ...(await readJson(place, ".claude/settings.local.json")),
+    ...(await jsonAt(".claude/settings.json")),
+    ...(await jsonAt(".claude/settings.local.json")),
   };
   const names = (key: string) => [settings[key]].flat();
   const steps = [];
@@ -135,10 +136,10 @@ async function importServers(place: Place, config: ConfigAdditions): Promise<Ste
 }
 
 /** What stays behind, so that nobody takes it to be in force. */
-async function listLeftOut(place: Place): Promise<Step[]> {
+async function listLeftOut(place: Place, jsonAt: JsonReader): Promise<Step[]> {
   const notes: [from: string, note: string][] = [];
   for (const from of [".claude/settings.json", ".claude/settings.local.json"]) {
-    const { hooks, permissions } = (await readJson(place, from)) ?? {};
+    const { hooks, permissions } = (await jsonAt(from)) ?? {};
     if (hooks) notes.push([from, "Hooks have no equivalent; a plugin can do the same."]);
     if (permissions)
       notes.push([
@@ -174,7 +175,8 @@ export async function importClaude(
   const place = await requireEditable(context, placeId);
   if (place.isGlobal) throw new AppError("invalid", "An import is for one checkout.");
   const book = await openRuleBook(context, place);
-  const listed = (await readJson(place, ".mcp.json").catch(() => undefined))?.mcpServers;
+  const jsonAt = createJsonReader(place);
+  const listed = (await jsonAt(".mcp.json").catch(() => undefined))?.mcpServers;
   const configured = (await readConfigs(context, place)).configs.flatMap(mcpServersIn);
   const config = createConfigAdditions(place, book.file, configured);
 
@@ -190,7 +192,7 @@ export async function importClaude(
     await add(from, importProjectNotes(context, place, config, from));
   await add(".claude/rules", importRules(place, config));
   for (const note of memory) await add(note.name, importMemory(context, place, config, note));
-  await add(".mcp.json", importServers(place, config));
-  await add(".claude", listLeftOut(place));
+  await add(".mcp.json", importServers(place, jsonAt, config));
+  await add(".claude", listLeftOut(place, jsonAt));
   return carryOutPlan(context, steps, applying);
 }

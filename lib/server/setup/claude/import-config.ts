@@ -61,7 +61,7 @@ export function createConfigAdditions(
 
 export type ConfigAdditions = ReturnType<typeof createConfigAdditions>;
 
-export async function readJson(place: Place, path: string): Promise<Fields | undefined> {
+async function readJson(place: Place, path: string): Promise<Fields | undefined> {
   const text = await readInside(place, path);
   if (text === undefined) return undefined;
   if (isNestedTooDeeply(text)) throw new AppError("invalid", `${path} ${nestedTooDeeply}.`);
@@ -70,6 +70,14 @@ export async function readJson(place: Place, path: string): Promise<Fields | und
   if (errors.length === 0 && isFields(value)) return value;
   throw new AppError("invalid", `${path} is not valid JSON.`);
 }
+
+/** Reads each file once, so that all parts of an import see the same. */
+export function createJsonReader(place: Place) {
+  const read = new Map<string, ReturnType<typeof readJson>>();
+  return (path: string) => read.getOrInsertComputed(path, () => readJson(place, path));
+}
+
+export type JsonReader = ReturnType<typeof createJsonReader>;
 
 /** Those in code are not imports. */
 const importsIn = (text: string) =>
