@@ -81,6 +81,8 @@ describe.skipIf(!inject("postgresUrl"))("replicas on PostgreSQL", () => {
   });
 
   test("a server that one removes is let go by the other", async () => {
+    // One that is still cut off could not tell the other, which would notice only a second later.
+    await expect.poll(() => [world.app, other].every(({ cluster }) => cluster.isConnected())).toBe(true);
     await removeServer(syncing()[0] ? other : world.app, world.serverId);
     expect(syncing()).toEqual([0, 0]);
   });

@@ -126,7 +126,7 @@ describe.each([1, 2])("the rule tester on opencode %i", (dialect) => {
     });
     const seen = new Set();
 
-    const drawings = await fc.sample(fc.array(rule, { minLength: 4, maxLength: 9 }), agentCount);
+    const drawings = await fc.sample(fc.array(rule, { minLength: 4, maxLength: 9 }), { numRuns: agentCount });
     for (const [index, drawn] of drawings.entries()) {
       // One overrides a built-in agent, and one a definition in the config.
       const name = index === 0 ? "plan" : `a${index}`;
