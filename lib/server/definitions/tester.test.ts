@@ -85,7 +85,8 @@ describe.each([1, 2])("the rule tester on opencode %i", (dialect) => {
       return parts.find(({ type, status }) => type === "tool" && /completed|error/.test(status));
     }
     await expect.poll(findEnded).toBeTruthy();
-    const { status, name } = await findEnded();
+    const { status, name, error = "" } = await findEnded();
+    expect(error).not.toContain("Invalid arguments");
     // A tool that is denied altogether is not offered, and 1.x files a call of it under this name.
     if (status === "error" || name === "invalid") return "deny";
     return answered.size > 0 ? "ask" : "allow";
@@ -158,7 +159,7 @@ describe.each([1, 2])("the rule tester on opencode %i", (dialect) => {
         ...paths.map((input) => [
           "read",
           input,
-          { name: "read", input: { filePath: input.replace("~", home) } },
+          { name: "read", input: { [dialect === 1 ? "filePath" : "path"]: input.replace("~", home) } },
         ]),
       ];
       for (const [tool, input, call] of trials) {
