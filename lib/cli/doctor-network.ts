@@ -1,6 +1,7 @@
 import { isAdmitted } from "@/lib/connector/enrol";
 import type { ConnectorSettings } from "@/lib/connector/settings";
 import { isUnencrypted } from "@/lib/contracts/loopback";
+import { discoveryUrlOf } from "@/lib/server/accounts/read-profile";
 import type { RuntimeOptions } from "@/lib/server/start-runtime";
 import { reachWheelhouse } from "./connect";
 import { type Check, fail } from "./doctor-storage";
@@ -20,7 +21,7 @@ export async function checkConnector(check: Check, { url, token }: ConnectorSett
 export async function checkSingleSignOn(check: Check, { oidc }: RuntimeOptions): Promise<void> {
   if (!oidc) return;
   await check("Single sign-on", async () => {
-    const address = `${oidc.issuer}/.well-known/openid-configuration`;
+    const address = discoveryUrlOf(oidc.issuer);
     const found = await fetch(address, { signal: within() })
       .then((response) => response.json())
       .catch(() => undefined);

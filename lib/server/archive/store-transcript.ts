@@ -118,11 +118,10 @@ async function storeMessages(
   const listed = new Map(read.messages.map((message) => [message.row.id, message]));
 
   const bodies = await openBodies(trx, sessionId, stored);
-  const isStored = ({ row, json }: PackedMessage) => {
+  const rewritten = [...listed.values()].filter(({ row, json }) => {
     const old = before.get(row.id);
-    return old && bodies.holds(old, json);
-  };
-  const rewritten = [...listed.values()].filter((message) => !isStored(message));
+    return !old || !bodies.holds(old, json);
+  });
   await removeDocs(
     trx,
     rewritten.map(({ row }) => before.get(row.id)?.searchId),
@@ -134,11 +133,12 @@ async function storeMessages(
   );
   const docIds = new Map((await addDocs(trx, engine, docs)).map((id, index) => [docs[index]?.messageId, id]));
 
+  const toWrite = new Set(rewritten);
   const changed = [...listed.values()].flatMap((message): MessageRow[] => {
     const { row, json } = message;
     const position = positions.get(row.id) ?? 0;
     const old = before.get(row.id);
-    if (old && isStored(message))
+    if (old && !toWrite.has(message))
       return old.position === position && !old.removed
         ? []
         : [{ ...old, position, revision, removed: 0, ...row }];

@@ -3,7 +3,7 @@ import type { Tokens } from "@/lib/contracts/usage";
 import type { Adapter, RemoteMessage, RemoteSession } from "./adapter";
 import { note } from "./shared-shapes";
 
-// Figures are summed across the team, and a sum beyond 2^53 cannot be read back. So one that cannot be true counts as 0.
+// Figures are summed across the team, where one that cannot be true would spoil them all. So it counts as 0.
 
 const mostPerCall = { cost: 1000, tokens: 1e9 };
 const mostPerSession = { cost: 100_000, tokens: 1e12 };

@@ -1,4 +1,5 @@
 import type { z } from "zod";
+import { attempt } from "@/lib/contracts/attempt";
 import { AppError, isAppError } from "@/lib/contracts/errors";
 import { isLoopback } from "@/lib/contracts/loopback";
 import type { Connection } from "@/lib/contracts/servers";
@@ -48,13 +49,11 @@ export function parseAnswer<Schema extends z.ZodType>(schema: Schema, value: unk
   return parsed.data;
 }
 
-function parseOrNothing(json: string): unknown {
-  try {
-    return JSON.parse(json);
-  } catch {
-    return undefined;
-  }
-}
+const parseOrNothing = (json: string): unknown =>
+  attempt(
+    () => JSON.parse(json),
+    () => undefined,
+  );
 
 /** Undefined if the body is empty, or is not JSON. */
 export const jsonOf = ({ body }: Reply) => parseOrNothing(body.toString());
