@@ -1,9 +1,10 @@
 import { readFileSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import { preventPluginInstall } from "@/lib/demo/offline-home";
 import { createRepository, writeFiles } from "@/lib/demo/repository";
 import { bash } from "@/lib/demo/scripted-model";
 import { startAgents } from "@/lib/testing/agents";
+import { greetingOfStub, stubCommand } from "@/lib/testing/mcp";
 import { expect, navigate, startTeam, test } from "./fixtures";
 
 const withoutRules = () => ({ permission: undefined, permissions: undefined });
@@ -57,15 +58,12 @@ for (const dialect of [1, 2] as const) {
     await openTab("/inventory");
     await press("Add server");
     await dialog.getByLabel("Name").fill("stub");
-    await dialog.getByLabel("Command").fill(`"${process.execPath}" "${resolve("lib/testing/mcp-stub.cjs")}"`);
+    await dialog.getByLabel("Command").fill(stubCommand);
     await dialog.getByLabel("Environment").fill("GREETED=team");
     await press("Add", dialog);
     await expect(row("stub")).toContainText("Connected");
     await reloaded();
-    const greet =
-      dialect === 1
-        ? { name: "stub_greet", input: {} }
-        : { name: "execute", input: { code: "return await tools.stub.greet({})" } };
+    const greet = await greetingOfStub(agents);
     const { id, prompt } = await agents.run([{ tools: [greet, bash("true")] }, { text: "Greeted." }]);
     await expect.poll(() => agents.model.heard(prompt)).toContain("Hello, team");
     await expect.poll(() => agents.isAtWork(id)).toBe(false);

@@ -1,4 +1,3 @@
-import { resolve } from "node:path";
 import { describe, expect, test } from "vitest";
 import { switchMcpEntry, writeMcpEntry } from "@/lib/contracts/definitions/mcp-entries";
 import { tryRules } from "@/lib/contracts/definitions/try-rules";
@@ -7,6 +6,7 @@ import { task } from "@/lib/demo/scripted-model";
 import { openProject } from "@/lib/testing/edited-project";
 import { fakeSecrets } from "@/lib/testing/fake-secrets";
 import { followedServer } from "@/lib/testing/followed-server";
+import { greetingOfStub, stubCommand } from "@/lib/testing/mcp";
 import { requirePlace } from "../definitions/places";
 import { getRevision, listRevisions } from "../definitions/revisions";
 import { importClaude } from "./claude/import-claude";
@@ -83,16 +83,13 @@ describe.each([1, 2])("setup on opencode %i", (dialect) => {
     const entry = {
       name: "stub",
       type: "local",
-      target: `"${process.execPath}" ${resolve("lib/testing/mcp-stub.cjs")}`,
+      target: stubCommand,
       pairs: "GREETED=team",
     };
     const listed = async () => (await readInventory(world.app, project.id)).mcp;
     await project.save("opencode.json", writeMcpEntry("", dialect, entry, true));
     await expect.poll(listed).toMatchObject([{ name: "stub", status: "connected", calls: 0 }]);
-    const call =
-      dialect === 1
-        ? { name: "stub_greet", input: {} }
-        : { name: "execute", input: { code: "return await tools.stub.greet({})" } };
+    const call = await greetingOfStub(world.agents, project.directory);
     expect(await heardIn(project, [{ tools: [call] }, { text: "Done." }])).toContain("Hello, team");
     await project.save(
       "opencode.json",
