@@ -27,6 +27,8 @@ interface MessageRowProps extends Omit<PartProps, "part"> {
   turnCost: number | undefined;
   /** A link led to it. */
   isSought: boolean;
+  /** It shows before it has been measured. */
+  isEarly?: boolean;
 }
 
 function TurnFacts({ message, turnCost }: Pick<MessageRowProps, "message" | "turnCost">) {
@@ -49,6 +51,7 @@ export const MessageRow = memo(function MessageRow({
   startsRevert,
   turnCost,
   isSought,
+  isEarly,
   ...tool
 }: MessageRowProps) {
   const { role, parts, error, stopped, reverted, finished } = message;
@@ -68,6 +71,7 @@ export const MessageRow = memo(function MessageRow({
   return (
     <article
       data-message={message.position}
+      data-early={isEarly || undefined}
       className={clsx(
         "flow-root",
         isSought && "-mx-3 rounded-lg bg-accent/5 px-3",

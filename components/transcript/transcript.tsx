@@ -1,8 +1,12 @@
+import monoUrl from "@fontsource-variable/jetbrains-mono/files/jetbrains-mono-latin-wght-normal.woff2";
+import clsx from "clsx";
 import { ArrowDown } from "lucide-react";
 import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from "react";
+import { preload } from "react-dom";
 import { Virtualizer, type VirtualizerHandle } from "virtua";
 import { Button } from "@/components/ui/button";
 import { Loaded } from "@/components/ui/states";
+import { firstScreen } from "./first-screen";
 import { ChoicesContext } from "./fold";
 import { MessageRow } from "./message-row";
 import { useFollowEnd } from "./use-follow-end";
@@ -11,6 +15,7 @@ import { useTranscript } from "./use-transcript";
 import { keyOfPart, type Shown } from "./whole-part";
 
 const headerPx = 36;
+const tallScreenPx = 1200;
 const loadWithinPx = 600;
 
 interface Props {
@@ -39,8 +44,9 @@ export function Transcript({
   empty,
   footer,
 }: Props) {
+  preload(monoUrl, { as: "font", type: "font/woff2", crossOrigin: "" });
   const { query, rows, older, later, hasOlder, hasLater } = useTranscript(session, atWork, from);
-  const { scroller, content, awayFromEnd, jumpToEnd } = useFollowEnd(
+  const { scroller, content, isHydrated, awayFromEnd, jumpToEnd } = useFollowEnd(
     from === undefined,
     hasLater || query.isPending,
   );
@@ -70,7 +76,13 @@ export function Transcript({
     if (hasRows) showOpening();
   }, [hasRows]);
 
+  // The virtualiser shows a row only once it has measured it. Until then the style sheet places the first ones.
   const isLaidOut = useIsLaidOut(content, hasRows);
+  const [screenPx] = useState(() => (isHydrated ? window.innerHeight : tallScreenPx));
+  const end = from === undefined ? "bottom" : "top";
+  const messages = rows.map(({ message }) => message);
+  const opensAtAnEnd = messages.findIndex(({ id }) => id === opening) <= 0;
+  const early = isLaidOut || !opensAtAnEnd ? [] : firstScreen(messages, end, screenPx);
 
   const load = (way: typeof older) => !way.isPending && !way.isError && way.mutate();
 
@@ -92,9 +104,20 @@ export function Transcript({
         onWheel={({ deltaY, currentTarget }) =>
           deltaY < 0 && currentTarget.scrollTop === 0 && hasOlder && load(older)
         }
-        className="scrollbar-gutter-stable relative h-full overflow-y-auto [overflow-anchor:none] focus-visible:-outline-offset-2"
+        className={clsx(
+          "scrollbar-gutter-stable relative h-full overflow-y-auto [overflow-anchor:none] focus-visible:-outline-offset-2",
+          // Only a reversed column starts at its end without a script.
+          !isHydrated && end === "bottom" && "flex flex-col-reverse",
+        )}
       >
-        <div ref={content} className="mx-auto max-w-3xl px-4 pb-6 sm:px-6">
+        <div
+          ref={content}
+          data-first-screen={early.length > 0 ? (early.length < rows.length ? end : "all") : undefined}
+          className={clsx(
+            "mx-auto mb-auto w-full max-w-3xl px-4 pb-6 sm:px-6",
+            !isHydrated && "pointer-events-none",
+          )}
+        >
           <div style={{ height: headerPx }} className="flex items-end justify-center text-muted text-xs">
             {hasOlder ? (
               <Button look="quiet" busy={older.isPending} onClick={() => older.mutate()}>
@@ -111,10 +134,12 @@ export function Transcript({
               scrollRef={scroller}
               startMargin={headerPx}
               shift={firstPosition < lastFirstPosition.current}
-              bufferSize={400}
+              itemSize={120}
+              bufferSize={isLaidOut ? 400 : 0}
+              keepMounted={early}
               onScroll={onScroll}
             >
-              {(row) => <MessageRow key={row.message.id} {...row} />}
+              {(row, index) => <MessageRow key={row.message.id} {...row} isEarly={early.includes(index)} />}
             </Virtualizer>
           </ChoicesContext>
           <Loaded query={query}>{() => rows.length === 0 && empty}</Loaded>

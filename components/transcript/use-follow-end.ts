@@ -1,4 +1,5 @@
-import { useEffect, useEffectEvent, useRef, useState } from "react";
+import { useEffectEvent, useLayoutEffect, useRef, useState } from "react";
+import { useIsHydrated } from "@/components/ui/use-is-hydrated";
 
 const nearEndPx = 24;
 const openingMs = 2000;
@@ -17,9 +18,11 @@ export function useFollowEnd(startsAtEnd: boolean, isEndMissing: boolean) {
   const jumped = useRef(startsAtEnd);
   const [awayFromEnd, setAwayFromEnd] = useState(false);
 
-  useEffect(() => {
+  const isHydrated = useIsHydrated();
+  useLayoutEffect(() => {
     const element = scroller.current;
-    if (!element || !content.current) return;
+    if (!isHydrated || !element || !content.current) return;
+    if (following.current) element.scrollTop = element.scrollHeight;
     const distance = () => element.scrollHeight - element.scrollTop - element.clientHeight;
     let lastTop = element.scrollTop;
 
@@ -63,7 +66,7 @@ export function useFollowEnd(startsAtEnd: boolean, isEndMissing: boolean) {
       observer.disconnect();
       listening.abort();
     };
-  }, []);
+  }, [isHydrated]);
 
   function jumpToEnd(): void {
     following.current = true;
@@ -71,5 +74,5 @@ export function useFollowEnd(startsAtEnd: boolean, isEndMissing: boolean) {
     scroller.current?.scrollTo({ top: scroller.current.scrollHeight });
   }
 
-  return { scroller, content, awayFromEnd, jumpToEnd };
+  return { scroller, content, isHydrated, awayFromEnd, jumpToEnd };
 }

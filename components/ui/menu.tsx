@@ -2,7 +2,7 @@
 
 import clsx from "clsx";
 import { Ellipsis, type LucideIcon } from "lucide-react";
-import { type ReactNode, useId, useRef } from "react";
+import { type ReactNode, useId, useRef, useState } from "react";
 import { IconButton } from "./button";
 
 export interface MenuItem {
@@ -19,6 +19,8 @@ export interface MenuItem {
 export function Menu({ label, items }: { label: string; items: MenuItem[] }): ReactNode {
   const id = useId();
   const anchor = useRef<HTMLSpanElement>(null);
+  // A transcript has one for each message, and few are ever opened.
+  const [wasOpened, setWasOpened] = useState(false);
   const refusals = [...new Set(items.map(({ refusal }) => refusal).filter(Boolean))];
 
   function placeByButton(menu: HTMLElement): void {
@@ -37,24 +39,28 @@ export function Menu({ label, items }: { label: string; items: MenuItem[] }): Re
       <div
         id={id}
         popover="auto"
-        onBeforeToggle={(event) => placeByButton(event.currentTarget)}
+        onBeforeToggle={(event) => {
+          setWasOpened(true);
+          placeByButton(event.currentTarget);
+        }}
         className="w-56 rounded-lg border bg-surface p-1 text-ink shadow-lg"
       >
-        {items.map(({ label: text, icon: Icon, refusal, startsGroup, run }) => (
-          <div key={text} className={clsx(startsGroup && "mt-1 border-t pt-1")}>
-            <button
-              type="button"
-              disabled={Boolean(refusal)}
-              popoverTarget={id}
-              popoverTargetAction="hide"
-              onClick={run}
-              className="flex h-9 w-full items-center gap-2 rounded-md px-2 not-disabled:hover:bg-hover disabled:opacity-50 sm:h-8"
-            >
-              <Icon className="size-3.5 text-muted" />
-              {text}
-            </button>
-          </div>
-        ))}
+        {wasOpened &&
+          items.map(({ label: text, icon: Icon, refusal, startsGroup, run }) => (
+            <div key={text} className={clsx(startsGroup && "mt-1 border-t pt-1")}>
+              <button
+                type="button"
+                disabled={Boolean(refusal)}
+                popoverTarget={id}
+                popoverTargetAction="hide"
+                onClick={run}
+                className="flex h-9 w-full items-center gap-2 rounded-md px-2 not-disabled:hover:bg-hover disabled:opacity-50 sm:h-8"
+              >
+                <Icon className="size-3.5 text-muted" />
+                {text}
+              </button>
+            </div>
+          ))}
         {refusals.length > 0 && (
           <p className="mt-1 border-t px-2 pt-2 pb-1 text-muted text-xs">{refusals.join(" ")}</p>
         )}
