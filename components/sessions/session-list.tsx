@@ -52,6 +52,9 @@ function SessionRow({ session }: { session: Session }) {
   );
 }
 
+// Whoever points at the list is about to open a session. If this fails, the click tries again.
+const loadSessionPage = () => import("./session-page").catch(() => {});
+
 const headings = {
   state: "State",
   title: "Session",
@@ -77,7 +80,12 @@ export function SessionList({ sessions, withHeadings }: { sessions: Session[]; w
           ))}
         </div>
       )}
-      <ul aria-label="Sessions" className="divide-y">
+      <ul
+        aria-label="Sessions"
+        className="divide-y"
+        onPointerEnter={loadSessionPage}
+        onFocus={loadSessionPage}
+      >
         {sessions.map((session) => (
           <SessionRow key={session.id} session={session} />
         ))}
