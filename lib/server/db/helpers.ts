@@ -8,6 +8,9 @@ export interface Store {
   engine: Engine;
 }
 
+/** Until its transaction ends, PostgreSQL reads by index, also where it has no statistics yet, and compiles nothing. */
+export const byIndex = sql`set_config('enable_seqscan', 'off', true), set_config('jit', 'off', true)`;
+
 /**
  * One writer at a time, as SQLite has anyway. The ledger reads before it writes, so two PostgreSQL
  * transactions side by side could each count the same call.
@@ -16,7 +19,7 @@ export function write<Result>({ db, engine }: Store, change: (trx: Db) => Promis
   return db.transaction().execute(async (trx) => {
     // A replica that freezes here loses its turn, or it would hold up all others.
     if (engine === "postgres")
-      await sql`select set_config('idle_in_transaction_session_timeout', '15s', true), pg_advisory_xact_lock(4700)`.execute(
+      await sql`select ${byIndex}, set_config('idle_in_transaction_session_timeout', '15s', true), pg_advisory_xact_lock(4700)`.execute(
         trx,
       );
     return change(trx);

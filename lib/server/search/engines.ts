@@ -1,11 +1,10 @@
 import { type RawBuilder, sql } from "kysely";
+import { byIndex } from "../db/helpers";
 import type { Db, Engine } from "../db/schema";
-import type { Term } from "./parse-query";
-import { apart, splitTokens } from "./tokens";
+import type { Phrase } from "./parse-query";
+import { toTsqueries, toTsvector } from "./tsvector";
 
 // All that differs between the databases. Tokens hold only letters, digits and our own sign, so quotes enclose them safely.
-
-type Phrase = Pick<Term, "tokens" | "isPrefix">;
 
 /** The ids from `first` up to, but without, `last`: either of titles or of messages. */
 export interface Band {
@@ -53,51 +52,33 @@ const sqlite: TextIndex = {
 };
 
 const newestScanned = 1000;
-const maxVectorBytes = 900_000;
-const clipped = (token: string) => token.slice(0, 100).toWellFormed();
-const pairsOf = (tokens: string[]) => tokens.slice(1).map((token, index) => `${tokens[index]} ${token}`);
-
-/** PostgreSQL keeps only 256 positions of a word, so a phrase is found by its pairs of words instead. */
-function lexemesOf(indexed: string): string[] {
-  const tokens = splitTokens(indexed).map(clipped);
-  let bytes = 0;
-  return [...new Set([...tokens, ...pairsOf(tokens).filter((pair) => !pair.includes(apart))])].filter(
-    (lexeme) => {
-      bytes += Buffer.byteLength(lexeme);
-      return bytes < maxVectorBytes;
-    },
-  );
-}
 
 const postgres: TextIndex = {
   async add(trx, docs) {
-    const vectors = docs.map(({ indexed }) => `'${lexemesOf(indexed).join("' '")}'`);
+    const vectors = docs.map(({ indexed }) => toTsvector(indexed));
     await sql`update "searchDocs" set tokens = given.tokens::tsvector
       from unnest(${docs.map(({ id }) => id)}::bigint[], ${vectors}::text[]) as given (id, tokens) where "searchDocs".id = given.id`.execute(
       trx,
     );
   },
   match(phrases, band) {
-    const conditions = phrases.map(({ tokens, isPrefix }) => {
-      const lexemes = tokens.length > 1 ? pairsOf(tokens.map(clipped)) : tokens.map(clipped);
-      return `'${lexemes.join("' & '")}'${isPrefix ? ":*" : ""}`;
-    });
+    const { words, exact } = toTsqueries(phrases);
     // The index knows no order, and the planner guesses badly when to use it. So a common word is looked for
     // among the newest, and only a rarer one in the index. The offset keeps the order out of its choice.
     const id = sql<number>`docs.id`;
-    const matches = sql<boolean>`tokens @@ ${conditions.join(" & ")}::tsquery`;
+    const matches = sql<boolean>`tokens @@ ${exact}::tsquery`;
     const newest = sql`(select * from "searchDocs" as docs where ${isIn(id, band)} order by id desc limit ${sql.lit(newestScanned)}) as docs`;
     const kind = band.ofTitles ? sql`is null` : sql`is not null`;
-    const indexed = sql`(select * from "searchDocs" where ${matches} and "messageId" ${kind} offset 0) as docs`;
-    const all = { from: indexed, where: isIn(id, band), id };
+    const indexed = sql`(select * from "searchDocs" where tokens @@ ${words}::tsquery and "messageId" ${kind} offset 0) as docs`;
+    // Sorted first, so that the order of the words is checked only until the page is full.
+    const sorted = sql`(select * from ${indexed} where ${isIn(id, band)} order by id desc offset 0) as docs`;
+    const all = { from: sorted, where: matches, id };
     return band.ofTitles ? [all] : [{ from: newest, where: matches, id }, all];
   },
   search: (db, read) =>
     db.transaction().execute(async (trx) => {
-      // The planner does not count what unpacking each row's tokens costs. Compiling would take longer than the query.
-      await sql`select set_config('enable_seqscan', 'off', true), set_config('jit', 'off', true)`.execute(
-        trx,
-      );
+      // The planner does not count what unpacking each row's tokens costs.
+      await sql`select ${byIndex}`.execute(trx);
       return read(trx);
     }),
 };

@@ -1,10 +1,13 @@
 import { isUnspaced, tokensOf } from "./tokens";
 
 /** Tokens that must follow each other. */
-export interface Term {
+export interface Phrase {
   tokens: string[];
   /** The last token may go on. */
   isPrefix: boolean;
+}
+
+export interface Term extends Phrase {
   /** As it was typed. */
   text: string;
 }

@@ -33,6 +33,7 @@ describe.each([
       [
         { tools: [bash("cat src/pay-rates.ts")] },
         { tools: [task("Look", agents.promptFor([{ text: "A wombat was here." }]))] },
+        { tools: [bash("seq -f 'numbat %g' 300")] },
         { text: "The quick ledger rounds down. 我们修复了单元测试。データベースを移行しました。" },
       ],
       { title: "Quarterly ledger" },
@@ -49,6 +50,7 @@ describe.each([
     ["parseInvoiceTotal", "bash", "parseInvoiceTotal"],
     ["invoice", "bash", "Invoice"],
     ["src/pay-rates.ts", "bash", "src/pay-rates.ts"],
+    ['"numbat 299 numbat 300"', "bash", "numbat 299 numbat 300"],
     ["测", "answer", "测"],
     ["单元测试", "answer", "单元测试"],
     ["移行", "answer", "移行"],
@@ -59,7 +61,14 @@ describe.each([
   });
 
   test("a phrase keeps its order, and a secret is not found", async () => {
-    for (const q of ['"ledger quick"', "测单", fakeSecrets.openai]) expect(await find(q)).toEqual([]);
+    for (const q of ['"ledger quick"', '"299 300"', "测单", fakeSecrets.openai])
+      expect(await find(q)).toEqual([]);
+  });
+
+  test("a phrase is not found in a message that has only its pairs of words", async () => {
+    await world.agents.run([{ text: "Red fox runs, a fox sleeps." }]);
+    await until(async () => (await find('"red fox runs"')).length > 0, "the answer");
+    expect(await find('"red fox sleeps"')).toEqual([]);
   });
 
   test("filters narrow, and pages reach every hit, titles first", async () => {
