@@ -10,8 +10,16 @@ const blockLength = 128_000;
 
 export type Line = Pick<MessageRow, "block" | "line">;
 
-async function readBlocks(db: Db, sessionId: string, numbers: number[]): Promise<Map<number, string[]>> {
-  const blocks = new Map<number, string[]>();
+function splitLines(bytes: Buffer): Buffer[] {
+  const lines = [];
+  let start = 0;
+  for (let end = bytes.indexOf("\n"); end >= 0; start = end + 1, end = bytes.indexOf("\n", start))
+    lines.push(bytes.subarray(start, end));
+  return [...lines, bytes.subarray(start)];
+}
+
+/** One at a time and as bytes, since a reader often wants one line from each of very many. */
+async function* readBlocks(db: Db, sessionId: string, numbers: number[]) {
   for (const batch of batches([...new Set(numbers)])) {
     const rows = await db
       .selectFrom("blocks")
@@ -19,29 +27,24 @@ async function readBlocks(db: Db, sessionId: string, numbers: number[]): Promise
       .where("sessionId", "=", sessionId)
       .where("number", "in", batch)
       .execute();
-    for (const { number, body } of rows) blocks.set(number, decompress(body).split("\n"));
+    for (const { number, body } of rows) yield { number, lines: splitLines(decompress(body)) };
   }
-  return blocks;
 }
 
 export type StoredMessage = MessageRow & { body: unknown };
 
 /** Adds to each row its message, in its server's own shape. One that was purged meanwhile is left out. */
 export async function withBodies(db: Db, rows: MessageRow[]): Promise<StoredMessage[]> {
-  const sessions = new Map<string, Map<number, string[]>>();
-  for (const [id, own] of Map.groupBy(rows, ({ sessionId }) => sessionId))
-    sessions.set(
-      id,
-      await readBlocks(
-        db,
-        id,
-        own.map(({ block }) => block),
-      ),
-    );
-  return rows.flatMap((row) => {
-    const json = sessions.get(row.sessionId)?.get(row.block)?.[row.line];
-    return json ? { ...row, body: JSON.parse(json) } : [];
-  });
+  const bodies = new Map<MessageRow, unknown>();
+  for (const [sessionId, own] of Map.groupBy(rows, (row) => row.sessionId)) {
+    const byBlock = Map.groupBy(own, ({ block }) => block);
+    for await (const { number, lines } of readBlocks(db, sessionId, [...byBlock.keys()]))
+      for (const row of byBlock.get(number) ?? []) {
+        const json = lines[row.line]?.toString();
+        if (json) bodies.set(row, JSON.parse(json));
+      }
+  }
+  return rows.flatMap((row) => (bodies.has(row) ? { ...row, body: bodies.get(row) } : []));
 }
 
 export const readStored = async (db: Db, messages: SelectQueryBuilder<Tables, "messages", object>) =>
@@ -57,7 +60,10 @@ export async function openBodies(trx: Db, sessionId: string, known: Line[]) {
     .limit(1)
     .executeTakeFirst();
   let last = newest?.number ?? 0;
-  const blocks = await readBlocks(trx, sessionId, newest ? [last, ...known.map(({ block }) => block)] : []);
+  const blocks = new Map<number, string[]>();
+  const wanted = newest ? [last, ...known.map(({ block }) => block)] : [];
+  for await (const { number, lines } of readBlocks(trx, sessionId, wanted))
+    blocks.set(number, lines.map(String));
   const linesOf = (block: number) => blocks.getOrInsert(block, []);
   const changed = new Set<number>();
 

@@ -96,7 +96,8 @@ export function copyFile(masker: Masker, bytes: Uint8Array): TranscriptCopy {
 
 export const snapshotOf = (share: Pick<ShareRow, "snapshot">): Snapshot => JSON.parse(share.snapshot);
 
-export const unpackMessage = ({ body }: { body: Uint8Array }): CopiedMessage => JSON.parse(decompress(body));
+export const unpackMessage = ({ body }: { body: Uint8Array }): CopiedMessage =>
+  JSON.parse(decompress(body).toString());
 
 export async function copyShare(db: Db, share: ShareRow): Promise<TranscriptCopy> {
   const { dialect, directory, title, subagents } = snapshotOf(share);

@@ -109,7 +109,7 @@ export async function editDraft(context: Context, id: string, edits: Edits): Pro
     .where("shareId", "=", id)
     .executeTakeFirst();
   if (!stored) throw changedMeanwhile();
-  const source: TranscriptCopy = JSON.parse(decompress(stored.body));
+  const source: TranscriptCopy = JSON.parse(decompress(stored.body).toString());
   const { earlier } = redactionsOf(context.vault, draft);
   const prepared = prepareSnapshot(
     context.vault,
