@@ -158,6 +158,47 @@ test("5,000 messages and a 4 MB diff open at their end, mount few rows, and hold
   await expect(transcript.getByText("The last word.")).toBeInViewport();
 });
 
+test("a transcript's end shows before any script has run, and stays where it is", async ({
+  page,
+  scratch,
+}) => {
+  const { agents, wheelhouse, pathOf } = await startTeam(scratch, page, 1);
+  const paragraphs = "A paragraph of some length, with **marks** in it.\n\n".repeat(12);
+
+  async function openWithoutScripts(answers) {
+    const id = await agents.driver.createSession(agents.project, "Early");
+    const path = await pathOf(id);
+    for (const [index, text] of answers.entries()) {
+      await agents.driver.prompt(id, agents.promptFor([{ text }]));
+      const finished = async () => (await wheelhouse.api(`${path}/messages`)).items[2 * index + 1]?.finished;
+      await expect.poll(finished).toBe(true);
+      await expect.poll(async () => (await wheelhouse.api(path)).state).toBe("idle");
+    }
+    const scripts = Promise.withResolvers();
+    await page.route(/\.js$/, (route) => scripts.promise.then(() => route.fallback()));
+    await page.goto(wheelhouse.url + path, { waitUntil: "commit" });
+    await expect(page.getByRole("heading", { name: "Early" })).toBeVisible();
+    return scripts.resolve;
+  }
+
+  const ending = transcriptOf(page).getByText("The last word.");
+  for (const earlier of [[], Array(12).fill(paragraphs)]) {
+    const runScripts = await openWithoutScripts([...earlier, "The last word."]);
+    await expect(ending).toBeInViewport();
+    const before = await ending.boundingBox();
+    runScripts();
+    await expect(page.getByRole("textbox", { name: "Prompt" })).toBeVisible();
+    await expect(page.locator("[data-early]")).toHaveCount(0);
+    expect(Math.abs((await ending.boundingBox()).y - before.y)).toBeLessThanOrEqual(1);
+  }
+
+  // The server would be held up by parsing this.
+  const runScripts = await openWithoutScripts([`${"*a_ ".repeat(1000)}\n\nThe last word.`]);
+  await expect(ending).toHaveCount(0);
+  runScripts();
+  await expect(ending).toBeInViewport();
+});
+
 test("behind a proxy that buffers, and one that falls silent, the page says so and catches up exactly", async ({
   page,
   scratch,

@@ -6,7 +6,7 @@ import { until } from "@/lib/testing/until";
 import { startWheelhouse, type Wheelhouse } from "@/lib/testing/wheelhouse-process";
 import { bareDownload } from "./bare-download";
 import { benchCommands } from "./commands";
-import { databaseMb, peakMemoryMb, seconds } from "./measure";
+import { databaseMb, peakMemoryMb, postgresMb, seconds } from "./measure";
 import { compareOpening, opencodeUi, timeOpening, wheelhouseUi } from "./opening";
 import { benchReads } from "./reads";
 import { benchSearch } from "./search";
@@ -64,7 +64,9 @@ export async function benchHistory(
   };
   const memory = peakMemoryMb(wheelhouse.pid);
   await wheelhouse.stop();
-  const disk = databaseMb(join(wheelhouse.dataDir, "wheelhouse.db"));
+  const disk = databaseUrl
+    ? await postgresMb(databaseUrl)
+    : databaseMb(join(wheelhouse.dataDir, "wheelhouse.db"));
 
   const { dataDir } = wheelhouse;
   const restart = await seconds(async () => {
@@ -85,9 +87,7 @@ export async function benchHistory(
     "Bare download, and the sync over it": `${bare.toFixed(1)} s, ${(synced / bare).toFixed(2)}x`,
     "The same, with compression off": `${uncompressed.toFixed(1)} s, ${(synced / uncompressed).toFixed(2)}x`,
     "Peak memory": `${memory.toFixed(0)} MB`,
-    "Archive / opencode's database": databaseUrl
-      ? "–"
-      : `${disk.toFixed(0)} / ${databaseMb(databaseIn(sandbox.home)).toFixed(0)} MB`,
+    "Archive / opencode's database": `${disk.toFixed(0)} / ${databaseMb(databaseIn(sandbox.home)).toFixed(0)} MB`,
     "Restart until live": `${restart.toFixed(1)} s`,
     ...reads,
     ...shares,

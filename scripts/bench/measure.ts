@@ -1,5 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { existsSync, readFileSync, statSync } from "node:fs";
+import pg from "pg";
 
 export async function seconds(work: () => Promise<unknown>): Promise<number> {
   const start = performance.now();
@@ -29,6 +30,13 @@ export function databaseMb(file: string): number {
   return (
     [file, `${file}-wal`].reduce((sum, path) => sum + (existsSync(path) ? statSync(path).size : 0), 0) / 1e6
   );
+}
+
+export async function postgresMb(connectionString: string): Promise<number> {
+  const pool = new pg.Pool({ connectionString });
+  const { rows } = await pool.query("select pg_database_size(current_database()) / 1e6 as size");
+  await pool.end();
+  return Number(rows[0].size);
 }
 
 export type Figures = Record<string, number>;
