@@ -52,6 +52,7 @@ const sqlite: TextIndex = {
 };
 
 const newestScanned = 1000;
+const newestSifted = 50_000;
 
 const postgres: TextIndex = {
   async add(trx, docs) {
@@ -67,13 +68,17 @@ const postgres: TextIndex = {
     // among the newest, and only a rarer one in the index. The offset keeps the order out of its choice.
     const id = sql<number>`docs.id`;
     const matches = sql<boolean>`tokens @@ ${exact}::tsquery`;
-    const newest = sql`(select * from "searchDocs" as docs where ${isIn(id, band)} order by id desc limit ${sql.lit(newestScanned)}) as docs`;
+    const newest = (count: number) =>
+      sql`(select * from "searchDocs" as docs where ${isIn(id, band)} order by id desc limit ${sql.lit(count)}) as docs`;
     const kind = band.ofTitles ? sql`is null` : sql`is not null`;
-    const indexed = sql`(select * from "searchDocs" where tokens @@ ${words}::tsquery and "messageId" ${kind} offset 0) as docs`;
     // Sorted first, so that the order of the words is checked only until the page is full.
-    const sorted = sql`(select * from ${indexed} where ${isIn(id, band)} order by id desc offset 0) as docs`;
-    const all = { from: sorted, where: matches, id };
-    return band.ofTitles ? [all] : [{ from: newest, where: matches, id }, all];
+    const indexed = (narrowing = sql``) => sql`(select * from (
+        select * from "searchDocs" where tokens @@ ${words}::tsquery and "messageId" ${kind} ${narrowing} offset 0
+      ) as docs where ${isIn(id, band)} order by id desc offset 0) as docs`;
+    // Very many messages can hold the words of a phrase, in some order.
+    const recent = sql`and id >= (select min(id) from ${newest(newestSifted)}) and id < ${band.last}`;
+    const earlier = [newest(newestScanned), ...(words === exact ? [] : [indexed(recent)])];
+    return [...(band.ofTitles ? [] : earlier), indexed()].map((from) => ({ from, where: matches, id }));
   },
   search: (db, read) =>
     db.transaction().execute(async (trx) => {
