@@ -7,13 +7,14 @@ import { compress, decompress } from "./compression";
 // A message keeps its line for good, so a reader that meets a newer block still finds it.
 
 const blockLength = 128_000;
+const lineFeed = 0x0a;
 
 export type Line = Pick<MessageRow, "block" | "line">;
 
 function splitLines(bytes: Buffer): Buffer[] {
   const lines = [];
   let start = 0;
-  for (let end = bytes.indexOf("\n"); end >= 0; start = end + 1, end = bytes.indexOf("\n", start))
+  for (let end = bytes.indexOf(lineFeed); end >= 0; start = end + 1, end = bytes.indexOf(lineFeed, start))
     lines.push(bytes.subarray(start, end));
   return [...lines, bytes.subarray(start)];
 }
