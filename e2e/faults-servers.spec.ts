@@ -1,7 +1,14 @@
 import { once } from "node:events";
 import { get } from "node:http";
 import { startAgents } from "@/lib/testing/agents";
-import { fakeAnswer, frameOf, pour, repeated, startFakeOpencode } from "@/lib/testing/fake-opencode";
+import {
+  fakeAnswer,
+  fakeSession,
+  frameOf,
+  pour,
+  repeated,
+  startFakeOpencode,
+} from "@/lib/testing/fake-opencode";
 import { adminToken, startWheelhouse } from "@/lib/testing/wheelhouse-process";
 import { ask, follow, peakMegabytes } from "./faults-helpers";
 import { expect, test } from "./fixtures";
@@ -93,11 +100,31 @@ test("servers that hang hold up no other, and are followed again once they answe
   await (await follow(wheelhouse, agents.connection)).shows({ state: "live" });
   await (await ask(agents)).allowIn(wheelhouse);
 
-  // The first two have ten seconds to answer. The others have a minute, which transport.test.ts need not wait for.
+  // The first two have ten seconds to answer. The others have a minute, which the next test waits for.
   for (const { fake } of hung) fake.faults = {};
   for (const { response } of hung.slice(2)) response.destroy();
   await expect.poll(() => wheelhouse.output().match(/no answer in time/g)?.length).toBe(2);
   for (const { server } of hung) await server.shows({ state: "live", sessions: { synced: 1 } });
+});
+
+test("one transcript that always hangs is unreadable, and its server stays live and counts new sessions", async ({
+  scratch,
+}) => {
+  test.slow();
+  const [fake, wheelhouse] = [await startFakeOpencode(scratch), await startWheelhouse(scratch, { env })];
+  fake.faults["/session/ses_1/message"] = () => {};
+  const server = await follow(wheelhouse, { url: fake.url });
+  await server.shows({ state: "syncing", sessions: { total: 1 } });
+  const { stream } = fake;
+  fake.sessions.push(fakeSession("ses_2", { time: { created: Date.now(), updated: Date.now() } }));
+
+  const status = async () => (await wheelhouse.api("/servers")).items[0];
+  await expect
+    .poll(status, { timeout: 120_000 })
+    .toMatchObject({ state: "live", sessions: { total: 2, synced: 1, unreadable: 1 } });
+  expect(fake.stream).toBe(stream);
+  const [{ id }] = (await wheelhouse.api("/sessions?opencodeId=ses_1")).items;
+  expect((await wheelhouse.api(`/sessions/${id}`)).problem).toContain("within a minute");
 });
 
 test("a tool output of 100 MB is cut, and the rest of its session is kept", async ({ scratch }) => {

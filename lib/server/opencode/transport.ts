@@ -65,14 +65,16 @@ function parseFrame(data: string): unknown {
   return frame;
 }
 
-function unreachable(url: string, error: unknown): AppError {
+function unreachable(url: string, error: unknown, isLate: boolean): AppError {
   const cause = error instanceof Error ? (error.cause as NodeJS.ErrnoException | undefined) : undefined;
   const reason = cause?.code ?? cause?.message ?? "no answer in time";
-  return new AppError(
-    "unreachable",
-    `Cannot reach ${url} (${reason}); check the address and that opencode runs.`,
-  );
+  const message = `Cannot reach ${url} (${reason}); check the address and that opencode runs.`;
+  return Object.assign(new AppError("unreachable", message), { isLate });
 }
+
+/** The server took the request, and gave no whole answer in time. */
+export const isTimeout = (error: unknown) =>
+  isAppError(error, "unreachable") && "isLate" in error && error.isLate === true;
 
 function refusal(url: string, status: number, body: string): AppError {
   if (status === 401) {
@@ -133,8 +135,9 @@ export function createTransport(
       );
       throw refusal(url, response.status, words.toString());
     } catch (error) {
+      const isLate = controller.signal.aborted && !signal.aborted;
       abort();
-      throw isAppError(error) ? error : unreachable(url, error);
+      throw isAppError(error) ? error : unreachable(url, error, isLate);
     } finally {
       clearTimeout(timer);
       signal.removeEventListener("abort", abort);

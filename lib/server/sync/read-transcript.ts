@@ -10,6 +10,7 @@ import { write } from "../db/helpers";
 import type { SessionRow } from "../db/schema";
 import { noticeEndOfTurn } from "../notices/queue-notice";
 import type { RemoteSession } from "../opencode/adapter";
+import { isTimeout } from "../opencode/transport";
 import { announceMessages, type Link, refreshSession } from "./link";
 
 export interface TranscriptJob {
@@ -81,22 +82,27 @@ async function readAndStore(link: Link, job: TranscriptJob): Promise<void> {
   link.announce("sessions");
 }
 
+function problemOf(error: unknown): string {
+  if (isTimeout(error)) return "Its server did not send it within a minute.";
+  return isAppError(error) ? error.message : "Wheelhouse could not store it; its log has the cause.";
+}
+
 /** Brings one transcript up to date. Returns false if it is unreadable, which is recorded and stops nothing. */
 export async function syncTranscript(link: Link, job: TranscriptJob): Promise<boolean> {
   try {
     await readAndStore(link, job);
     return true;
   } catch (error) {
-    if (link.signal.aborted || isAppError(error, "unreachable", "wrong_password")) throw error;
+    // A server that hangs altogether is caught by its silence, or by its next listing.
+    const isServerLost = isAppError(error, "unreachable", "wrong_password") && !isTimeout(error);
+    if (link.signal.aborted || isServerLost) throw error;
     // No fault of this session, which is read again once the database is back.
     if (link.storage.explain(error)) throw error;
     // Deleted meanwhile: its event or the next complete listing says so.
     if (isAppError(error, "not_found")) return true;
     if (!isAppError(error))
       link.log.error({ err: error, session: job.opencodeId }, "Could not store a transcript");
-    const problem = isAppError(error)
-      ? error.message
-      : "Wheelhouse could not store it; its log has the cause.";
+    const problem = problemOf(error);
     const session = await findSession(link.db, link.serverId, job.opencodeId);
     if (session) {
       await write(link, (trx) => updateSessions(trx, [session.id], { problem }));

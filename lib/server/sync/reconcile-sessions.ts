@@ -20,9 +20,10 @@ export function createSessionReconciler(link: Link, queue: TranscriptQueue) {
   const touched = new Set<string>();
   let newestUpdate = 0;
   let completeAt = 0;
-  let counts = { total: 0, unreadable: 0 };
+  let present = new Set<string>();
+  let unreadable = 0;
 
-  async function markMissing(knownBefore: { id: string; opencodeId: string }[], present: Set<string>) {
+  async function markMissing(knownBefore: { id: string; opencodeId: string }[]) {
     const missing = knownBefore.filter(
       ({ opencodeId }) => !present.has(opencodeId) && !touched.has(opencodeId),
     );
@@ -37,7 +38,7 @@ export function createSessionReconciler(link: Link, queue: TranscriptQueue) {
   return {
     /** An event is newer than any listing under way, which must then leave this session alone. */
     touch: (opencodeId: string) => void touched.add(opencodeId),
-    counts: () => counts,
+    counts: () => ({ total: present.size, unreadable }),
 
     /** Returns the directories where something changed, the latest first. */
     async reconcile(): Promise<string[]> {
@@ -62,11 +63,12 @@ export function createSessionReconciler(link: Link, queue: TranscriptQueue) {
       if (changedAny) link.announce("sessions");
       for (const { updatedAt } of listed)
         newestUpdate = Math.max(newestUpdate, Math.min(updatedAt, Date.now()));
+      if (complete) present = new Set(unreadableIds);
+      for (const { id } of listed) present.add(id);
       if (complete) {
-        if (!isPartial)
-          await markMissing(knownBefore, new Set([...listed.map(({ id }) => id), ...unreadableIds]));
+        if (!isPartial) await markMissing(knownBefore);
         completeAt = Date.now();
-        counts = { total: listed.length + unreadableIds.length, unreadable: unreadableIds.length };
+        unreadable = unreadableIds.length;
       }
 
       // A turn that was under way when we lost contact can have moved on without changing its fingerprint.

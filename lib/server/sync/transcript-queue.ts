@@ -40,6 +40,9 @@ export function createTranscriptQueue(
         const failure = { fingerprint: listed?.fingerprint, retryAt: Date.now() + retryUnreadableMs };
         if (readable) unreadable.delete(opencodeId);
         else unreadable.set(opencodeId, failure);
+        // A listing during a long read has queued it again.
+        if (!readable && backlog.get(opencodeId)?.fingerprint === failure.fingerprint)
+          backlog.delete(opencodeId);
       }, onError)
       .finally(() => {
         if (whole) wholeReads--;
