@@ -10,12 +10,12 @@ const leastHeight = (message: Message) =>
 const marksIn = (message: Message) =>
   message.parts.length * marksPerPart + (proseOf(message).match(/[*_~[\]\n]/g)?.length ?? 0);
 
-/** The indexes of enough messages to fill a screen at one end, or none if they are too hard to render. */
-export function firstScreen(messages: Message[], end: "top" | "bottom", screenPx: number): number[] {
+/** The indexes of enough rows to fill a screen at one end, or none if they are too hard to render. */
+export function firstScreen(rows: { message: Message }[], end: "top" | "bottom", screenPx: number): number[] {
   const indexes: number[] = [];
   let [height, marks] = [0, 0];
-  const entries = [...messages.entries()];
-  for (const [index, message] of end === "top" ? entries : entries.reverse()) {
+  const entries = [...rows.entries()];
+  for (const [index, { message }] of end === "top" ? entries : entries.reverse()) {
     if (height >= screenPx) break;
     height += leastHeight(message);
     marks += marksIn(message);

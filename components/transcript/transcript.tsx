@@ -6,6 +6,7 @@ import { preload } from "react-dom";
 import { Virtualizer, type VirtualizerHandle } from "virtua";
 import { Button } from "@/components/ui/button";
 import { Loaded } from "@/components/ui/states";
+import { useIsHydrated } from "@/components/ui/use-is-hydrated";
 import { firstScreen } from "./first-screen";
 import { ChoicesContext } from "./fold";
 import { MessageRow } from "./message-row";
@@ -46,7 +47,7 @@ export function Transcript({
 }: Props) {
   preload(monoUrl, { as: "font", type: "font/woff2", crossOrigin: "" });
   const { query, rows, older, later, hasOlder, hasLater } = useTranscript(session, atWork, from);
-  const { scroller, content, isHydrated, awayFromEnd, jumpToEnd } = useFollowEnd(
+  const { scroller, content, awayFromEnd, jumpToEnd } = useFollowEnd(
     from === undefined,
     hasLater || query.isPending,
   );
@@ -68,8 +69,9 @@ export function Transcript({
   const list = useRef<VirtualizerHandle>(null);
   const [opening] = useState(from && (place?.messageId ?? from));
   const hasRows = rows.length > 0;
+  const findOpening = () => rows.findIndex(({ message }) => message.id === opening);
   const showOpening = useEffectEvent(() => {
-    const index = rows.findIndex(({ message }) => message.id === opening);
+    const index = findOpening();
     if (index > 0) list.current?.scrollToIndex(index);
   });
   useEffect(() => {
@@ -78,11 +80,10 @@ export function Transcript({
 
   // The virtualiser shows a row only once it has measured it. Until then the style sheet places the first ones.
   const isLaidOut = useIsLaidOut(content, hasRows);
+  const isHydrated = useIsHydrated();
   const [screenPx] = useState(() => (isHydrated ? window.innerHeight : tallScreenPx));
   const end = from === undefined ? "bottom" : "top";
-  const messages = rows.map(({ message }) => message);
-  const opensAtAnEnd = messages.findIndex(({ id }) => id === opening) <= 0;
-  const early = isLaidOut || !opensAtAnEnd ? [] : firstScreen(messages, end, screenPx);
+  const early = isLaidOut || findOpening() > 0 ? [] : firstScreen(rows, end, screenPx);
 
   const load = (way: typeof older) => !way.isPending && !way.isError && way.mutate();
 

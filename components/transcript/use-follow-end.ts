@@ -74,5 +74,5 @@ export function useFollowEnd(startsAtEnd: boolean, isEndMissing: boolean) {
     scroller.current?.scrollTo({ top: scroller.current.scrollHeight });
   }
 
-  return { scroller, content, isHydrated, awayFromEnd, jumpToEnd };
+  return { scroller, content, awayFromEnd, jumpToEnd };
 }
